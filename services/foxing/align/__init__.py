@@ -1,0 +1,1 @@
+"""Aligns a text with its reference."""

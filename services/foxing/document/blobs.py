@@ -1,0 +1,33 @@
+"""Making and opening blobs, wherever their bytes lie."""
+
+import hashlib
+import io
+from pathlib import Path
+from typing import BinaryIO
+
+from foxing.v1.item_pb2 import Blob
+
+
+def blob_of_bytes(data: bytes) -> Blob:
+    return Blob(digest=hashlib.sha256(data).hexdigest(), size=len(data), data=data)
+
+
+def blob_of_file(path: Path) -> Blob:
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return Blob(digest=digest, size=file.tell(), path=str(path.absolute()))
+
+
+def open_blob(blob: Blob) -> BinaryIO:
+    """Hosts fetch the blobs that a stage reads before they call it."""
+    match blob.WhichOneof("content"):
+        case "path":
+            return Path(blob.path).open("rb")
+        case "data":
+            return io.BytesIO(blob.data)
+    raise LookupError(f"blob {blob.digest} was not fetched from the blob store")
+
+
+def read_blob(blob: Blob) -> bytes:
+    with open_blob(blob) as file:
+        return file.read()

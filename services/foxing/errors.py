@@ -1,0 +1,36 @@
+"""The errors that Foxing expects. Anything else that is raised is a bug."""
+
+import contextlib
+from collections.abc import Iterator
+
+
+class FoxingError(Exception):
+    """Its message says what happened and what to do, and is shown without a traceback."""
+
+    exit_status = 1
+
+
+class WrongCall(FoxingError):
+    """The arguments, settings or installation are at fault, so no item could succeed."""
+
+    exit_status = 2
+
+
+class BadItem(FoxingError):
+    """This input can never succeed. It is recorded with its cause, and the feed goes on."""
+
+
+class TryLater(FoxingError):
+    """Something that the work needs is away for now. The host retries with back-off."""
+
+
+@contextlib.contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Wrap the imports of an optional library, so that a missing one gives the install command."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise WrongCall(
+            f"{purpose} needs the '{extra}' extra ({error.name} is missing). "
+            f'In Foxing\'s source folder, run: pip install ".[{extra}]"'
+        ) from error

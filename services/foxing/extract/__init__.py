@@ -1,0 +1,1 @@
+"""Finds the entities in a text."""

@@ -1,0 +1,1 @@
+"""Finds the items in what users bring, and decodes them."""

@@ -1,0 +1,1 @@
+"""Turns a scan into text with boxes and confidences."""

@@ -1,0 +1,1 @@
+"""Writes the output folder: texts, XML, item list, summary and HTML report."""

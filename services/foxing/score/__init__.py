@@ -1,0 +1,1 @@
+"""Counts the errors of a text against its reference."""
