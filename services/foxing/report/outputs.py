@@ -1,0 +1,101 @@
+"""The output folder: each item's files as it finishes, and the totals at the end."""
+
+import contextlib
+import errno
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from foxing.errors import BadItem, WrongCall
+from foxing.report.page_file import Stamp, page_path, page_script, read_stamp
+from foxing.report.records import record_line
+from foxing.report.summary import Summary, Tally
+from foxing.runtime.files import write_whole
+from foxing.v1.item_pb2 import Item
+
+
+class Format(NamedTuple):
+    suffix: str
+    render: Callable[[Item], bytes]
+
+
+def _text(item: Item) -> bytes:
+    text = item.document.text
+    return f"{text}\n".encode() if text else b""
+
+
+#: Each format has a folder of its name.
+FORMATS = {"text": Format(".txt", _text)}
+DEFAULT_FORMATS = ("text",)
+
+
+def check_formats(formats: Sequence[str]) -> None:
+    for name in formats:
+        if name not in FORMATS:
+            raise WrongCall(f"There is no format named '{name}'. Formats: {', '.join(FORMATS)}.")
+
+
+def write_item(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) -> None:
+    """Write a finished item's files. Raises `BadItem` if its name can make no file in `out`."""
+    if not _stays_inside(item.name):
+        raise BadItem(f"The name {item.name!r} is not a path below the output folder.")
+    files = {_path(item.name, out, name): FORMATS[name].render(item) for name in formats}
+    earlier = read_stamp(item.name, out)
+    kept = earlier.formats if earlier and earlier.id == item.id else []
+    if earlier and not kept:
+        remove_outputs(item.name, out)
+    # The stamp vouches for the other files, so it is written after them.
+    stamp = Stamp(item.id, sorted({*kept, *formats}))
+    files[page_path(item.name, out)] = page_script(item, stamp)
+    for path, data in files.items():
+        with _refusing_impossible_path(item.name):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, data)
+
+
+def has_outputs(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) -> bool:
+    """Whether all of the item's files are there, and were made from the item with this id."""
+    stamp = read_stamp(item.name, out)
+    return (
+        stamp is not None
+        and stamp.id == item.id
+        and all(name in stamp.formats and _path(item.name, out, name).is_file() for name in formats)
+    )
+
+
+def remove_outputs(name: str, out: Path) -> None:
+    """Remove the files that an earlier run wrote for this name, and no others."""
+    if stamp := read_stamp(name, out):
+        for format_name in FORMATS.keys() & stamp.formats:
+            _path(name, out, format_name).unlink(missing_ok=True)
+        page_path(name, out).unlink(missing_ok=True)
+
+
+def write_totals(items: Iterable[Item], out: Path) -> Summary:
+    tally = Tally()
+    lines = []
+    for item in items:
+        tally.add(item)
+        lines.append(record_line(item))
+    out.mkdir(parents=True, exist_ok=True)
+    write_whole(out / "items.jsonl", b"".join(lines))
+    return tally.summary()
+
+
+def _path(name: str, out: Path, format_name: str) -> Path:
+    return out / format_name / f"{name}{FORMATS[format_name].suffix}"
+
+
+def _stays_inside(name: str) -> bool:
+    path = PurePath(f"{name}.txt")
+    return bool(name) and "\0" not in name and not path.anchor and ".." not in path.parts
+
+
+@contextlib.contextmanager
+def _refusing_impossible_path(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in {errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST}:
+            raise
+        raise BadItem(f"No output file can be named for {name!r}: {error.strerror}.") from error
