@@ -75,7 +75,7 @@ Global___Flag: _TypeAlias = Flag  # noqa: Y015
 
 @_typing.final
 class Blob(_message.Message):
-    """Bulk bytes. A blob with no content lies in the blob store under its digest."""
+    """Bulk bytes. A blob with no content must be fetched from the blob store."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -83,12 +83,15 @@ class Blob(_message.Message):
     SIZE_FIELD_NUMBER: _builtins.int
     DATA_FIELD_NUMBER: _builtins.int
     PATH_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     digest: _builtins.str
     """SHA-256 of the bytes, in hexadecimal."""
     size: _builtins.int
     data: _builtins.bytes
     path: _builtins.str
     """A local file. Only a host sets it, within its own process; it is refused from the wire."""
+    key: _builtins.str
+    """Where it lies in the blob store, once it has been put there."""
     def __init__(
         self,
         *,
@@ -96,10 +99,11 @@ class Blob(_message.Message):
         size: _builtins.int = ...,
         data: _builtins.bytes = ...,
         path: _builtins.str = ...,
+        key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "data", b"data", "path", b"path"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "data", b"data", "digest", b"digest", "path", b"path", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "data", b"data", "digest", b"digest", "key", b"key", "path", b"path", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_content: _TypeAlias = _typing.Literal["data", "path"]  # noqa: Y015
     _WhichOneofArgType_content: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
@@ -211,19 +215,27 @@ class Request(_message.Message):
 
     LANGUAGE_FIELD_NUMBER: _builtins.int
     PROFILE_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    SCORED_FIELD_NUMBER: _builtins.int
     language: _builtins.str
     """An ISO 639 code, or empty if unknown."""
     profile: _builtins.str
     """The named text folding under which errors are counted."""
+    engine: _builtins.str
+    """The engine that reads the scans."""
+    scored: _builtins.bool
+    """References were asked for."""
     def __init__(
         self,
         *,
         language: _builtins.str = ...,
         profile: _builtins.str = ...,
+        engine: _builtins.str = ...,
+        scored: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "profile", b"profile"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "language", b"language", "profile", b"profile", "scored", b"scored"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -408,3 +420,104 @@ class Item(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__estimated_cer) -> _WhichOneofReturnType__estimated_cer | None: ...
 
 Global___Item: _TypeAlias = Item  # noqa: Y015
+
+@_typing.final
+class Envelope(_message.Message):
+    """What a stage's topic carries. The message key is the item's id."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_FIELD_NUMBER: _builtins.int
+    ITEM_FIELD_NUMBER: _builtins.int
+    STORED_ITEM_FIELD_NUMBER: _builtins.int
+    format: _builtins.int
+    """A reader stops at a format newer than its own."""
+    @_builtins.property
+    def item(self) -> Global___Item: ...
+    @_builtins.property
+    def stored_item(self) -> Global___Blob:
+        """An Item too large for a message."""
+
+    def __init__(
+        self,
+        *,
+        format: _builtins.int = ...,
+        item: Global___Item | None = ...,
+        stored_item: Global___Blob | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "item", b"item", "stored_item", b"stored_item"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "format", b"format", "item", b"item", "stored_item", b"stored_item"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_content: _TypeAlias = _typing.Literal["item", "stored_item"]  # noqa: Y015
+    _WhichOneofArgType_content: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_content) -> _WhichOneofReturnType_content | None: ...
+
+Global___Envelope: _TypeAlias = Envelope  # noqa: Y015
+
+@_typing.final
+class Outcome(_message.Message):
+    """How an item ended, in brief. It is sent at least once, keyed by the item's id."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    SUBMITTED_AT_FIELD_NUMBER: _builtins.int
+    FINISHED_AT_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    FLAGS_FIELD_NUMBER: _builtins.int
+    CHARACTERS_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    ESTIMATED_CER_FIELD_NUMBER: _builtins.int
+    CHARACTER_EDITS_FIELD_NUMBER: _builtins.int
+    REFERENCE_CHARACTERS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    collection: _builtins.str
+    engine: _builtins.str
+    """Empty for an item that no engine read."""
+    submitted_at: _builtins.float
+    """Seconds since 1970."""
+    finished_at: _builtins.float
+    cause: Global___Cause.ValueType
+    """Unspecified for an item that is done."""
+    characters: _builtins.int
+    confidence: _builtins.float
+    """The mean over words, weighted by their length."""
+    estimated_cer: _builtins.float
+    character_edits: _builtins.int
+    """Both are 0 without a reference."""
+    reference_characters: _builtins.int
+    @_builtins.property
+    def flags(self) -> _containers.RepeatedScalarFieldContainer[Global___Flag.ValueType]: ...
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        collection: _builtins.str = ...,
+        engine: _builtins.str = ...,
+        submitted_at: _builtins.float = ...,
+        finished_at: _builtins.float = ...,
+        cause: Global___Cause.ValueType = ...,
+        flags: _abc.Iterable[Global___Flag.ValueType] | None = ...,
+        characters: _builtins.int = ...,
+        confidence: _builtins.float | None = ...,
+        estimated_cer: _builtins.float | None = ...,
+        character_edits: _builtins.int = ...,
+        reference_characters: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_estimated_cer", b"_estimated_cer", "confidence", b"confidence", "estimated_cer", b"estimated_cer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_estimated_cer", b"_estimated_cer", "cause", b"cause", "character_edits", b"character_edits", "characters", b"characters", "collection", b"collection", "confidence", b"confidence", "engine", b"engine", "estimated_cer", b"estimated_cer", "finished_at", b"finished_at", "flags", b"flags", "id", b"id", "reference_characters", b"reference_characters", "submitted_at", b"submitted_at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
+    _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__estimated_cer: _TypeAlias = _typing.Literal["estimated_cer"]  # noqa: Y015
+    _WhichOneofArgType__estimated_cer: _TypeAlias = _typing.Literal["_estimated_cer", b"_estimated_cer"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__estimated_cer) -> _WhichOneofReturnType__estimated_cer | None: ...
+
+Global___Outcome: _TypeAlias = Outcome  # noqa: Y015

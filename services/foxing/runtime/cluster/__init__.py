@@ -1,0 +1,1 @@
+"""The Kafka and gRPC hosts. Importing anything here needs the `cluster` extra."""
