@@ -24,15 +24,41 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66oxing/v1/score.proto\x12\tfoxing.v1\"\x0b\n\tAlignment\"\x08\n\x06Scoresb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66oxing/v1/score.proto\x12\tfoxing.v1\"`\n\x04\x45\x64it\x12\x17\n\x0freference_start\x18\x01 \x01(\r\x12\x15\n\rreference_end\x18\x02 \x01(\r\x12\x14\n\x0coutput_start\x18\x03 \x01(\r\x12\x12\n\noutput_end\x18\x04 \x01(\r\"\x81\x01\n\x05\x42lock\x12\x17\n\x0freference_start\x18\x01 \x01(\r\x12\x15\n\rreference_end\x18\x02 \x01(\r\x12\x14\n\x0coutput_start\x18\x03 \x01(\r\x12\x12\n\noutput_end\x18\x04 \x01(\r\x12\x1e\n\x05\x65\x64its\x18\x05 \x03(\x0b\x32\x0f.foxing.v1.Edit\"\x84\x01\n\tAlignment\x12\x0f\n\x07profile\x18\x01 \x01(\t\x12!\n\x06method\x18\x02 \x01(\x0e\x32\x11.foxing.v1.Method\x12\x11\n\treference\x18\x03 \x01(\t\x12\x0e\n\x06output\x18\x04 \x01(\t\x12 \n\x06\x62locks\x18\x05 \x03(\x0b\x32\x10.foxing.v1.Block\"X\n\nEditCounts\x12\x0c\n\x04hits\x18\x01 \x01(\x04\x12\x15\n\rsubstitutions\x18\x02 \x01(\x04\x12\x11\n\tdeletions\x18\x03 \x01(\x04\x12\x12\n\ninsertions\x18\x04 \x01(\x04\"\xd0\x01\n\x05Tally\x12\x36\n\x0boccurrences\x18\x01 \x03(\x0b\x32!.foxing.v1.Tally.OccurrencesEntry\x12,\n\x06\x65rrors\x18\x02 \x03(\x0b\x32\x1c.foxing.v1.Tally.ErrorsEntry\x1a\x32\n\x10OccurrencesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a-\n\x0b\x45rrorsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"=\n\tConfusion\x12\x11\n\treference\x18\x01 \x01(\t\x12\x0e\n\x06output\x18\x02 \x01(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\x04\"^\n\x0bTransformed\x12)\n\ncharacters\x18\x01 \x01(\x0b\x32\x15.foxing.v1.EditCounts\x12$\n\x05words\x18\x02 \x01(\x0b\x32\x15.foxing.v1.EditCounts\"\xb7\x04\n\x06Scores\x12\x0f\n\x07profile\x18\x01 \x01(\t\x12!\n\x06method\x18\x02 \x01(\x0e\x32\x11.foxing.v1.Method\x12)\n\ncharacters\x18\x03 \x01(\x0b\x32\x15.foxing.v1.EditCounts\x12$\n\x05words\x18\x04 \x01(\x0b\x32\x15.foxing.v1.EditCounts\x12\x1f\n\x17\x62\x61g_of_words_difference\x18\x05 \x01(\x04\x12\x13\n\x0border_edits\x18\x06 \x01(\x04\x12\x1b\n\x13unaligned_reference\x18\x07 \x01(\x04\x12\x18\n\x10unaligned_output\x18\x08 \x01(\x04\x12\r\n\x05moves\x18\t \x01(\x04\x12&\n\x0c\x62y_character\x18\n \x01(\x0b\x32\x10.foxing.v1.Tally\x12!\n\x07\x62y_word\x18\x0b \x01(\x0b\x32\x10.foxing.v1.Tally\x12(\n\nconfusions\x18\x0c \x03(\x0b\x32\x14.foxing.v1.Confusion\x12\x1d\n\x10hamming_distance\x18\r \x01(\x04H\x00\x88\x01\x01\x12\x37\n\x0btransformed\x18\x0e \x03(\x0b\x32\".foxing.v1.Scores.TransformedEntry\x1aJ\n\x10TransformedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.foxing.v1.Transformed:\x02\x38\x01\x42\x13\n\x11_hamming_distance*G\n\x06Method\x12\x16\n\x12METHOD_UNSPECIFIED\x10\x00\x12\x10\n\x0cMETHOD_EXACT\x10\x01\x12\x13\n\x0fMETHOD_ANCHORED\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'foxing.v1.score_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ALIGNMENT']._serialized_start=36
-  _globals['_ALIGNMENT']._serialized_end=47
-  _globals['_SCORES']._serialized_start=49
-  _globals['_SCORES']._serialized_end=57
+  _globals['_TALLY_OCCURRENCESENTRY']._loaded_options = None
+  _globals['_TALLY_OCCURRENCESENTRY']._serialized_options = b'8\001'
+  _globals['_TALLY_ERRORSENTRY']._loaded_options = None
+  _globals['_TALLY_ERRORSENTRY']._serialized_options = b'8\001'
+  _globals['_SCORES_TRANSFORMEDENTRY']._loaded_options = None
+  _globals['_SCORES_TRANSFORMEDENTRY']._serialized_options = b'8\001'
+  _globals['_METHOD']._serialized_start=1431
+  _globals['_METHOD']._serialized_end=1502
+  _globals['_EDIT']._serialized_start=36
+  _globals['_EDIT']._serialized_end=132
+  _globals['_BLOCK']._serialized_start=135
+  _globals['_BLOCK']._serialized_end=264
+  _globals['_ALIGNMENT']._serialized_start=267
+  _globals['_ALIGNMENT']._serialized_end=399
+  _globals['_EDITCOUNTS']._serialized_start=401
+  _globals['_EDITCOUNTS']._serialized_end=489
+  _globals['_TALLY']._serialized_start=492
+  _globals['_TALLY']._serialized_end=700
+  _globals['_TALLY_OCCURRENCESENTRY']._serialized_start=603
+  _globals['_TALLY_OCCURRENCESENTRY']._serialized_end=653
+  _globals['_TALLY_ERRORSENTRY']._serialized_start=655
+  _globals['_TALLY_ERRORSENTRY']._serialized_end=700
+  _globals['_CONFUSION']._serialized_start=702
+  _globals['_CONFUSION']._serialized_end=763
+  _globals['_TRANSFORMED']._serialized_start=765
+  _globals['_TRANSFORMED']._serialized_end=859
+  _globals['_SCORES']._serialized_start=862
+  _globals['_SCORES']._serialized_end=1429
+  _globals['_SCORES_TRANSFORMEDENTRY']._serialized_start=1334
+  _globals['_SCORES_TRANSFORMEDENTRY']._serialized_end=1408
 # @@protoc_insertion_point(module_scope)

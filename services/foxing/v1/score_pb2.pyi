@@ -3,8 +3,11 @@
 isort:skip_file
 What comparing a text with its reference gives."""
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,20 +19,274 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Method:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MethodEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Method.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    METHOD_UNSPECIFIED: _Method.ValueType  # 0
+    METHOD_EXACT: _Method.ValueType  # 1
+    """The fewest edits that turn the whole reference into the whole output."""
+    METHOD_ANCHORED: _Method.ValueType  # 2
+    """Exact inside blocks that may lie in any order. What matches nothing is left out."""
+
+class Method(_Method, metaclass=_MethodEnumTypeWrapper): ...
+
+METHOD_UNSPECIFIED: Method.ValueType  # 0
+METHOD_EXACT: Method.ValueType  # 1
+"""The fewest edits that turn the whole reference into the whole output."""
+METHOD_ANCHORED: Method.ValueType  # 2
+"""Exact inside blocks that may lie in any order. What matches nothing is left out."""
+Global___Method: _TypeAlias = Method  # noqa: Y015
+
+@_typing.final
+class Edit(_message.Message):
+    """A run of substitutions, of deletions or of insertions. Offsets here and in Block count code
+    points of the alignment's own two texts; ends are exclusive.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFERENCE_START_FIELD_NUMBER: _builtins.int
+    REFERENCE_END_FIELD_NUMBER: _builtins.int
+    OUTPUT_START_FIELD_NUMBER: _builtins.int
+    OUTPUT_END_FIELD_NUMBER: _builtins.int
+    reference_start: _builtins.int
+    reference_end: _builtins.int
+    output_start: _builtins.int
+    output_end: _builtins.int
+    def __init__(
+        self,
+        *,
+        reference_start: _builtins.int = ...,
+        reference_end: _builtins.int = ...,
+        output_start: _builtins.int = ...,
+        output_end: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["output_end", b"output_end", "output_start", b"output_start", "reference_end", b"reference_end", "reference_start", b"reference_start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Edit: _TypeAlias = Edit  # noqa: Y015
+
+@_typing.final
+class Block(_message.Message):
+    """A stretch of the reference and its stretch of the output, equal but for the edits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFERENCE_START_FIELD_NUMBER: _builtins.int
+    REFERENCE_END_FIELD_NUMBER: _builtins.int
+    OUTPUT_START_FIELD_NUMBER: _builtins.int
+    OUTPUT_END_FIELD_NUMBER: _builtins.int
+    EDITS_FIELD_NUMBER: _builtins.int
+    reference_start: _builtins.int
+    reference_end: _builtins.int
+    output_start: _builtins.int
+    output_end: _builtins.int
+    @_builtins.property
+    def edits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Edit]: ...
+    def __init__(
+        self,
+        *,
+        reference_start: _builtins.int = ...,
+        reference_end: _builtins.int = ...,
+        output_start: _builtins.int = ...,
+        output_end: _builtins.int = ...,
+        edits: _abc.Iterable[Global___Edit] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edits", b"edits", "output_end", b"output_end", "output_start", b"output_start", "reference_end", b"reference_end", "reference_start", b"reference_start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Block: _TypeAlias = Block  # noqa: Y015
+
 @_typing.final
 class Alignment(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    PROFILE_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    REFERENCE_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    BLOCKS_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    method: Global___Method.ValueType
+    reference: _builtins.str
+    """The two texts as they were compared, after the profile's folding."""
+    output: _builtins.str
+    @_builtins.property
+    def blocks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Block]:
+        """In the reference's order. An exact alignment has one, which covers both texts."""
+
     def __init__(
         self,
+        *,
+        profile: _builtins.str = ...,
+        method: Global___Method.ValueType = ...,
+        reference: _builtins.str = ...,
+        output: _builtins.str = ...,
+        blocks: _abc.Iterable[Global___Block] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocks", b"blocks", "method", b"method", "output", b"output", "profile", b"profile", "reference", b"reference"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Alignment: _TypeAlias = Alignment  # noqa: Y015
+
+@_typing.final
+class EditCounts(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HITS_FIELD_NUMBER: _builtins.int
+    SUBSTITUTIONS_FIELD_NUMBER: _builtins.int
+    DELETIONS_FIELD_NUMBER: _builtins.int
+    INSERTIONS_FIELD_NUMBER: _builtins.int
+    hits: _builtins.int
+    substitutions: _builtins.int
+    deletions: _builtins.int
+    insertions: _builtins.int
+    def __init__(
+        self,
+        *,
+        hits: _builtins.int = ...,
+        substitutions: _builtins.int = ...,
+        deletions: _builtins.int = ...,
+        insertions: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deletions", b"deletions", "hits", b"hits", "insertions", b"insertions", "substitutions", b"substitutions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EditCounts: _TypeAlias = EditCounts  # noqa: Y015
+
+@_typing.final
+class Tally(_message.Message):
+    """How often each character, or each word, of the reference occurs, and how often it is misread."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OccurrencesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ErrorsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    OCCURRENCES_FIELD_NUMBER: _builtins.int
+    ERRORS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def occurrences(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]: ...
+    @_builtins.property
+    def errors(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        occurrences: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        errors: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["errors", b"errors", "occurrences", b"occurrences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Tally: _TypeAlias = Tally  # noqa: Y015
+
+@_typing.final
+class Confusion(_message.Message):
+    """Up to three characters of the reference that were read as up to three others."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFERENCE_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    reference: _builtins.str
+    output: _builtins.str
+    count: _builtins.int
+    def __init__(
+        self,
+        *,
+        reference: _builtins.str = ...,
+        output: _builtins.str = ...,
+        count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "output", b"output", "reference", b"reference"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Confusion: _TypeAlias = Confusion  # noqa: Y015
+
+@_typing.final
+class Transformed(_message.Message):
+    """The counts once something, such as case, is ignored on both sides."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHARACTERS_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def characters(self) -> Global___EditCounts: ...
+    @_builtins.property
+    def words(self) -> Global___EditCounts: ...
+    def __init__(
+        self,
+        *,
+        characters: Global___EditCounts | None = ...,
+        words: Global___EditCounts | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["characters", b"characters", "words", b"words"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters", b"characters", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Transformed: _TypeAlias = Transformed  # noqa: Y015
 
 @_typing.final
 class Scores(_message.Message):
@@ -37,13 +294,93 @@ class Scores(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class TransformedEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___Transformed: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___Transformed | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    PROFILE_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    CHARACTERS_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    BAG_OF_WORDS_DIFFERENCE_FIELD_NUMBER: _builtins.int
+    ORDER_EDITS_FIELD_NUMBER: _builtins.int
+    UNALIGNED_REFERENCE_FIELD_NUMBER: _builtins.int
+    UNALIGNED_OUTPUT_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    BY_CHARACTER_FIELD_NUMBER: _builtins.int
+    BY_WORD_FIELD_NUMBER: _builtins.int
+    CONFUSIONS_FIELD_NUMBER: _builtins.int
+    HAMMING_DISTANCE_FIELD_NUMBER: _builtins.int
+    TRANSFORMED_FIELD_NUMBER: _builtins.int
+    profile: _builtins.str
+    method: Global___Method.ValueType
+    """A sum is anchored if any of its parts is."""
+    bag_of_words_difference: _builtins.int
+    """The summed differences between the two texts' counts of each word."""
+    order_edits: _builtins.int
+    """The character edits that matching lines in any order would save."""
+    unaligned_reference: _builtins.int
+    """Characters that an anchored alignment left out of every other count."""
+    unaligned_output: _builtins.int
+    moves: _builtins.int
+    """How often an anchored alignment had to go back in the output."""
+    hamming_distance: _builtins.int
+    """Set where the two texts have the same length."""
+    @_builtins.property
+    def characters(self) -> Global___EditCounts: ...
+    @_builtins.property
+    def words(self) -> Global___EditCounts: ...
+    @_builtins.property
+    def by_character(self) -> Global___Tally: ...
+    @_builtins.property
+    def by_word(self) -> Global___Tally: ...
+    @_builtins.property
+    def confusions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Confusion]: ...
+    @_builtins.property
+    def transformed(self) -> _containers.MessageMap[_builtins.str, Global___Transformed]:
+        """By the transform's name. Only KaMI's profiles have any."""
+
     def __init__(
         self,
+        *,
+        profile: _builtins.str = ...,
+        method: Global___Method.ValueType = ...,
+        characters: Global___EditCounts | None = ...,
+        words: Global___EditCounts | None = ...,
+        bag_of_words_difference: _builtins.int = ...,
+        order_edits: _builtins.int = ...,
+        unaligned_reference: _builtins.int = ...,
+        unaligned_output: _builtins.int = ...,
+        moves: _builtins.int = ...,
+        by_character: Global___Tally | None = ...,
+        by_word: Global___Tally | None = ...,
+        confusions: _abc.Iterable[Global___Confusion] | None = ...,
+        hamming_distance: _builtins.int | None = ...,
+        transformed: _abc.Mapping[_builtins.str, Global___Transformed] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_hamming_distance", b"_hamming_distance", "by_character", b"by_character", "by_word", b"by_word", "characters", b"characters", "hamming_distance", b"hamming_distance", "words", b"words"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hamming_distance", b"_hamming_distance", "bag_of_words_difference", b"bag_of_words_difference", "by_character", b"by_character", "by_word", b"by_word", "characters", b"characters", "confusions", b"confusions", "hamming_distance", b"hamming_distance", "method", b"method", "moves", b"moves", "order_edits", b"order_edits", "profile", b"profile", "transformed", b"transformed", "unaligned_output", b"unaligned_output", "unaligned_reference", b"unaligned_reference", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__hamming_distance: _TypeAlias = _typing.Literal["hamming_distance"]  # noqa: Y015
+    _WhichOneofArgType__hamming_distance: _TypeAlias = _typing.Literal["_hamming_distance", b"_hamming_distance"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hamming_distance) -> _WhichOneofReturnType__hamming_distance | None: ...
 
 Global___Scores: _TypeAlias = Scores  # noqa: Y015

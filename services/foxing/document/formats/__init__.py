@@ -1,0 +1,57 @@
+"""One module for each file format. `read_document` picks the reader by a file's content."""
+
+import re
+from importlib import import_module
+from pathlib import PurePath
+from typing import BinaryIO
+
+from foxing.document.formats.plain import read_plain
+from foxing.errors import BadItem
+from foxing.v1.document_pb2 import Document
+
+MARKUP_SUFFIXES = frozenset({".xml", ".alto", ".page", ".hocr", ".html", ".htm", ".xhtml", ".tei"})
+TEXT_SUFFIXES = MARKUP_SUFFIXES | {".txt"}
+MAX_TEXT_BYTES = 256 * 2**20
+
+# The module that reads each root element. They load on demand, so plain text needs no XML parser.
+_READERS = {
+    "alto": "alto",
+    "PcGts": "page",
+}
+_MARKUP_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!(?i:doctype)|html|alto|PcGts|TEI)\b")
+
+
+class UnknownFormat(BadItem):
+    """Well-formed markup that holds no text in a format that Foxing knows."""
+
+
+def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -> Document:
+    """`dpi` is the scan's resolution, for files that measure in millimetres or inches."""
+    data = read_limited(file, file_name)
+    try:
+        if PurePath(file_name).suffix.lower() in MARKUP_SUFFIXES or _MARKUP_START.match(data):
+            return _read_markup(data, dpi)
+        return read_plain(data)
+    except BadItem as error:
+        raise type(error)(f"{file_name}: {error}") from error
+
+
+def read_limited(file: BinaryIO, file_name: str) -> bytes:
+    chunks, size = [], 0
+    while chunk := file.read(2**22):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_TEXT_BYTES:
+            raise BadItem(f"{file_name}: a text file may hold {MAX_TEXT_BYTES >> 20} MiB; split it")
+    return b"".join(chunks)
+
+
+def _read_markup(data: bytes, dpi: float | None) -> Document:
+    from foxing.document.formats.markup import local_name, parse
+
+    root = parse(data)
+    name = local_name(root)
+    if name not in _READERS:
+        raise UnknownFormat(f"its root element is <{name}>, not ALTO, PAGE, hOCR, ABBYY or TEI")
+    document: Document = import_module(f"{__name__}.{_READERS[name]}").read(root, dpi)
+    return document

@@ -1,0 +1,94 @@
+"""Parsing and writing XML safely: what the formats made of markup share."""
+
+import math
+import re
+from typing import TypeAlias
+
+from lxml import etree
+
+from foxing.errors import BadItem
+
+Element: TypeAlias = etree._Element
+
+_HTML_START = re.compile(rb"<html[\s>]", re.IGNORECASE)
+_HTML_END = re.compile(rb"</html\s*>", re.IGNORECASE)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def parse(data: bytes) -> Element:
+    """Nothing outside `data` is ever opened, and a file that declares entities is refused."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False)
+    try:
+        root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+    except etree.XMLSyntaxError as error:
+        # HTML need not be XML, but its parser would also accept a file that was cut off.
+        if _HTML_START.search(data) and _HTML_END.search(data) and b"<!ENTITY" not in data:
+            return _parse_html(data)
+        raise BadItem(f"broken XML: {error.msg}") from error
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise BadItem("it declares XML entities, which are refused; write their text out instead")
+    if (entity := next(root.iter(etree.Entity), None)) is not None:
+        if local_name(root) == "html":
+            return _parse_html(data)
+        raise BadItem(f"line {entity.sourceline} uses the external entity {entity.text}")
+    return root
+
+
+def _parse_html(data: bytes) -> Element:
+    declared = re.search(rb"""(?:charset|encoding)=["']?([\w-]+)""", data)
+    try:
+        text = data.decode(declared[1].decode() if declared else "utf-8")
+    except (UnicodeError, LookupError) as error:
+        raise BadItem(f"its encoding is not the one that it declares ({error})") from error
+    return etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", no_network=True))
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace. Comments and processing instructions have none."""
+    tag = element.tag
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
+
+
+def number(element: Element, attribute: str) -> float | None:
+    """None where the attribute is missing or is no finite number."""
+    try:
+        value = float(element.get(attribute, "").replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def confidence(element: Element, attribute: str) -> float | None:
+    value = number(element, attribute)
+    if value is None or not 0 <= value <= 100:
+        return None
+    return value if value <= 1 else value / 100
+
+
+def one_line(text: str) -> str:
+    return text.replace("\r", " ").replace("\n", " ").strip()
+
+
+def writable(text: str) -> str:
+    """XML cannot hold most control characters. Each becomes one character, so offsets hold."""
+    return _NOT_IN_XML.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def add(parent: Element, name: str, text: str | None = None, /, **attributes: object) -> Element:
+    """Append a child in the parent's namespace. Attributes that are None are left out."""
+    child = etree.SubElement(
+        parent,
+        parent.tag[: parent.tag.find("}") + 1] + name,
+        {key: writable(str(value)) for key, value in attributes.items() if value is not None},
+    )
+    if text is not None:
+        child.text = writable(text)
+    return child
+
+
+def serialize(root: Element, *, indent: bool = True) -> bytes:
+    data: bytes = etree.tostring(
+        root.getroottree(), xml_declaration=True, encoding="UTF-8", pretty_print=indent
+    )
+    return data
