@@ -2,31 +2,21 @@
 
 import contextlib
 import errno
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import BinaryIO
 
 from foxing.errors import BadItem, WrongCall
+from foxing.report.comparison import Comparison
+from foxing.report.formats import FORMATS
+from foxing.report.html import write_report
 from foxing.report.page_file import Stamp, page_path, page_script, read_stamp
-from foxing.report.records import record_line
-from foxing.report.summary import Summary, Tally
-from foxing.runtime.files import write_whole
+from foxing.report.records import Record, json_line, record_of
+from foxing.report.summary import Summary, summary_json
+from foxing.runtime.files import open_whole, write_whole
 from foxing.v1.item_pb2 import Item
 
-
-class Format(NamedTuple):
-    suffix: str
-    render: Callable[[Item], bytes]
-
-
-def _text(item: Item) -> bytes:
-    text = item.document.text
-    return f"{text}\n".encode() if text else b""
-
-
-#: Each format has a folder of its name.
-FORMATS = {"text": Format(".txt", _text)}
-DEFAULT_FORMATS = ("text",)
+DEFAULT_FORMATS = ("text", "alto")
 
 
 def check_formats(formats: Sequence[str]) -> None:
@@ -49,7 +39,6 @@ def write_item(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) 
     files[page_path(item.name, out)] = page_script(item, stamp)
     for path, data in files.items():
         with _refusing_impossible_path(item.name):
-            path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, data)
 
 
@@ -71,15 +60,19 @@ def remove_outputs(name: str, out: Path) -> None:
         page_path(name, out).unlink(missing_ok=True)
 
 
-def write_totals(items: Iterable[Item], out: Path) -> Summary:
-    tally = Tally()
-    lines = []
+def write_totals(items: Iterable[Item], out: Path, comparison: Comparison | None = None) -> Summary:
+    """Write items.jsonl, summary.json and report.html, reading `items` once."""
+    with open_whole(out / "items.jsonl") as listing, open_whole(out / "report.html") as report:
+        summary = write_report(_listed(items, listing), report, out.resolve().name, comparison)
+    write_whole(out / "summary.json", summary_json(summary))
+    return summary
+
+
+def _listed(items: Iterable[Item], listing: BinaryIO) -> Iterator[tuple[Item, Record]]:
     for item in items:
-        tally.add(item)
-        lines.append(record_line(item))
-    out.mkdir(parents=True, exist_ok=True)
-    write_whole(out / "items.jsonl", b"".join(lines))
-    return tally.summary()
+        record = record_of(item)
+        listing.write(json_line(record))
+        yield item, record
 
 
 def _path(name: str, out: Path, format_name: str) -> Path:

@@ -1,15 +1,164 @@
-"""An item's line in items.jsonl."""
+"""An item as a line of items.jsonl. Fields may be added, but none renamed or removed."""
+
+from typing import Literal
 
 import msgspec
 
-from foxing.v1.item_pb2 import Item
+from foxing.document.confidence import mean_confidence
+from foxing.document.scores import edit_count, rates, reference_length
+from foxing.v1.document_pb2 import Entity, Line, Word
+from foxing.v1.item_pb2 import Cause, Flag, Item, Provenance
+from foxing.v1.score_pb2 import METHOD_ANCHORED, Scores
+
+#: A 32-bit confidence would otherwise be written with 17 digits.
+CONFIDENCE_DIGITS = 4
 
 
-def record_line(item: Item) -> bytes:
+class Errors(msgspec.Struct, kw_only=True):
+    """Errors against the reference. All are None without one; so is an undefined rate."""
+
+    cer: float | None = None
+    wer: float | None = None
+    bag_of_words_error: float | None = None
+    flexible_accuracy: float | None = None
+    character_edits: int | None = None
+    reference_characters: int | None = None
+    word_edits: int | None = None
+    reference_words: int | None = None
+    profile: str | None = None
+    method: Literal["exact", "anchored"] | None = None
+    unaligned_reference: int | None = None
+    unaligned_output: int | None = None
+
+    def set_scores(self, scores: Scores) -> None:
+        found = rates(scores)
+        self.cer, self.wer = found["cer"], found["wer"]
+        self.bag_of_words_error = found["bag_of_words_error"]
+        self.flexible_accuracy = found["flexible_accuracy"]
+        self.character_edits = edit_count(scores.characters)
+        self.reference_characters = reference_length(scores.characters)
+        self.word_edits = edit_count(scores.words)
+        self.reference_words = reference_length(scores.words)
+        self.profile = scores.profile
+        self.method = "anchored" if scores.method == METHOD_ANCHORED else "exact"
+        self.unaligned_reference = scores.unaligned_reference
+        self.unaligned_output = scores.unaligned_output
+
+
+class PlacedBox(msgspec.Struct):
+    page: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class EntityRecord(msgspec.Struct):
+    type: str
+    text: str
+    start: int
+    end: int
+    confidence: float | None
+    boxes: list[PlacedBox]
+
+
+class Maker(msgspec.Struct):
+    """What one stage used."""
+
+    stage: str
+    component: str
+    version: str
+    model: str
+    settings: dict[str, str]
+    seed: int | None
+    cpu_seconds: float
+
+
+class Record(Errors, kw_only=True):
+    name: str
+    status: Literal["done", "failed"]
+    error: str | None
+    #: The kind of failure, and the stage in which it came.
+    cause: str | None
+    stage: str | None
+    id: str
+    source: str
+    flags: list[str]
+    warnings: list[str]
+    characters: int
+    words: int
+    confidence: float | None
+    estimated_cer: float | None
+    entities: list[EntityRecord]
+    events: list[object]
+    provenance: list[Maker]
+
+
+def record_of(item: Item) -> Record:
+    """What a failed item had gathered before it failed is no result, and is left out."""
     failed = item.HasField("failure")
-    record = {
-        "name": item.name,
-        "status": "failed" if failed else "done",
-        "error": item.failure.message if failed else None,
-    }
-    return msgspec.json.encode(record) + b"\n"
+    result = Item() if failed else item
+    confidence = mean_confidence(result.document)
+    record = Record(
+        name=item.name,
+        status="failed" if failed else "done",
+        error=item.failure.message if failed else None,
+        cause=_plain(Cause.Name(item.failure.cause)) if failed else None,
+        stage=item.failure.stage if failed else None,
+        id=item.id,
+        source=item.source.file_name,
+        flags=[_plain(Flag.Name(flag)) for flag in result.flags],
+        warnings=[*result.document.warnings]
+        + [f"In the reference: {warning}" for warning in result.reference.warnings],
+        characters=len(result.document.text),
+        words=len(result.document.text.split()),
+        confidence=None if confidence is None else round(confidence, CONFIDENCE_DIGITS),
+        estimated_cer=result.estimated_cer if result.HasField("estimated_cer") else None,
+        entities=[_entity_record(entity) for entity in result.document.entities],
+        events=[],
+        provenance=[_maker(provenance) for provenance in item.provenance],
+    )
+    if result.HasField("scores"):
+        record.set_scores(result.scores)
+    return record
+
+
+def json_line(record: Record) -> bytes:
+    """With the name and status first, where a reader's eye falls."""
+    fields = {"name": record.name, "status": record.status} | msgspec.structs.asdict(record)
+    line = msgspec.json.encode(fields)
+    # Python's splitlines, among others, would break the line at these.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return line + b"\n"
+
+
+def confidence_of(part: Word | Line | Entity) -> float | None:
+    return round(part.confidence, CONFIDENCE_DIGITS) if part.HasField("confidence") else None
+
+
+def _entity_record(entity: Entity) -> EntityRecord:
+    boxes = [
+        PlacedBox(place.page, place.box.left, place.box.top, place.box.right, place.box.bottom)
+        for place in entity.places
+    ]
+    return EntityRecord(
+        entity.type, entity.text, entity.start, entity.end, confidence_of(entity), boxes
+    )
+
+
+def _maker(provenance: Provenance) -> Maker:
+    return Maker(
+        stage=provenance.stage,
+        component=provenance.component,
+        version=provenance.version,
+        model=provenance.model,
+        settings=dict(sorted(provenance.settings.items())),
+        seed=provenance.seed if provenance.HasField("seed") else None,
+        cpu_seconds=round(provenance.cpu_seconds, 4),
+    )
+
+
+def _plain(enum_name: str) -> str:
+    """FLAG_NO_REFERENCE gives no_reference."""
+    return enum_name.partition("_")[2].lower()

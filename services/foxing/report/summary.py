@@ -1,27 +1,129 @@
-"""A run's totals, as summary.json holds them."""
+"""A run's totals, as summary.json holds them. Every rate comes from summed counts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
+import foxing
+from foxing.document import scores
+from foxing.document.breakdown import errors_by_class
+from foxing.report.comparison import Comparison
+from foxing.report.records import Errors, Maker, Record
 from foxing.v1.item_pb2 import Item
+from foxing.v1.score_pb2 import Scores
+
+MOST_CONFUSIONS = 50
 
 
-class Summary(msgspec.Struct, frozen=True, kw_only=True):
-    items: int
-    done: int
-    failed: int
-    cer: float | None = None
-    wer: float | None = None
+class Confusion(msgspec.Struct):
+    reference: str
+    output: str
+    count: int
 
 
-class Tally:
+class ClassErrors(msgspec.Struct):
+    name: str
+    occurrences: int
+    errors: int
+
+
+class Summary(Errors, kw_only=True):
+    items: int = 0
+    done: int = 0
+    failed: int = 0
+    #: Items that have a reference. The errors are theirs.
+    scored: int = 0
+    #: Where the CER of other pages like these would lie, 95 times in 100.
+    cer_interval: tuple[float, float] | None = None
+    characters: int = 0
+    words: int = 0
+    confidence: float | None = None
+    #: Items by flag, failures by cause, and mentions by type.
+    flags: dict[str, int] = msgspec.field(default_factory=Counter)
+    causes: dict[str, int] = msgspec.field(default_factory=Counter)
+    entities: dict[str, int] = msgspec.field(default_factory=Counter)
+    confusions: list[Confusion] = msgspec.field(default_factory=list)
+    errors_by_class: list[ClassErrors] = msgspec.field(default_factory=list)
+    provenance: list[Maker] = msgspec.field(default_factory=list)
+    comparison: Comparison | None = None
+    version: str = foxing.__version__
+
+
+def summarize(results: Iterable[tuple[Item, Record]]) -> Summary:
+    """Reads `results` once, and keeps only two numbers of each."""
+    tally = _Tally()
+    total = scores.total(tally.add_all(results))
+    summary = tally.summary
+    if summary.scored:
+        summary.set_scores(total)
+        summary.profile = ", ".join(sorted(tally.profiles))
+        summary.confusions = [
+            Confusion(each.reference, each.output, each.count)
+            for each in total.confusions[:MOST_CONFUSIONS]
+        ]
+        summary.errors_by_class = [ClassErrors(*row) for row in errors_by_class(total.by_character)]
+    if tally.rated_characters:
+        summary.confidence = round(tally.weighted_confidence / tally.rated_characters, 4)
+    return summary
+
+
+def summary_json(summary: Summary) -> bytes:
+    counts = {"items": summary.items, "done": summary.done, "failed": summary.failed}
+    fields = counts | msgspec.structs.asdict(summary)
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
+
+
+class _Tally:
     def __init__(self) -> None:
-        self._done = self._failed = 0
+        self.summary = Summary()
+        self.profiles: set[str] = set()
+        self.page_errors: list[tuple[int, int]] = []
+        self.weighted_confidence = 0.0
+        self.rated_characters = 0
+        self._makers: dict[bytes, Maker] = {}
 
-    def add(self, item: Item) -> None:
-        if item.HasField("failure"):
-            self._failed += 1
+    def add_all(self, results: Iterable[tuple[Item, Record]]) -> Iterator[Scores]:
+        """Counts each result, and hands on its scores."""
+        for item, record in results:
+            self._add(record)
+            if record.character_edits is not None:
+                self.summary.scored += 1
+                self.profiles.add(item.scores.profile)
+                self.page_errors.append((record.character_edits, record.reference_characters or 0))
+                yield _without_words(item.scores)
+
+    def _add(self, record: Record) -> None:
+        summary = self.summary
+        summary.items += 1
+        if record.cause:
+            summary.failed += 1
+            summary.causes[record.cause] += 1
         else:
-            self._done += 1
+            summary.done += 1
+        summary.characters += record.characters
+        summary.words += record.words
+        if record.confidence is not None:
+            self.weighted_confidence += record.confidence * record.characters
+            self.rated_characters += record.characters
+        for flag in record.flags:
+            summary.flags[flag] += 1
+        for entity in record.entities:
+            summary.entities[entity.type] += 1
+        for maker in record.provenance:
+            self._add_maker(maker)
 
-    def summary(self) -> Summary:
-        return Summary(items=self._done + self._failed, done=self._done, failed=self._failed)
+    def _add_maker(self, maker: Maker) -> None:
+        unused = msgspec.structs.replace(maker, cpu_seconds=0.0)
+        known = self._makers.setdefault(msgspec.json.encode(unused), unused)
+        if known is unused:
+            self.summary.provenance.append(known)
+        known.cpu_seconds = round(known.cpu_seconds + maker.cpu_seconds, 4)
+
+
+def _without_words(page: Scores) -> Scores:
+    """The sum of the counts of each word would grow with the collection's vocabulary."""
+    lighter = Scores()
+    lighter.CopyFrom(page)
+    lighter.ClearField("by_word")
+    return lighter

@@ -1,0 +1,48 @@
+// Makes elements and formats figures. Strings become text nodes, so no user's text is ever markup.
+
+const byId = (id) => document.getElementById(id);
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (name === "style") Object.assign(element.style, value);
+    else if (value !== null && value !== false) element.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
+  return element;
+}
+
+const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+function show(element, ...children) {
+  element.replaceChildren();
+  fill(element, {}, children);
+}
+
+const UNKNOWN = "–";
+const count = (number) => (number === null ? UNKNOWN : number.toLocaleString("en"));
+const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
+const percent = (share, digits = 1) =>
+  share === null ? UNKNOWN : `${(100 * share).toFixed(digits)}%`;
+const capitalised = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** Makes white space visible. */
+const visible = (text) => text.replaceAll(" ", "␣").replaceAll("\n", "↵");
+
+const figure = (label, value, note) =>
+  html("div", {}, html("dt", {}, label), html("dd", {}, value), note && html("dd", {}, note));
+
+function table(headings, rows) {
+  const row = ([first, ...others]) =>
+    html("tr", {}, html("th", { scope: "row" }, first), others.map((cell) => html("td", {}, cell)));
+  const head = html("tr", {}, headings.map((text) => html("th", { scope: "col" }, text)));
+  return html(
+    "div",
+    { class: "scrolls" },
+    html("table", {}, html("thead", {}, head), html("tbody", {}, rows.map(row))),
+  );
+}

@@ -1,0 +1,100 @@
+// The run as a whole: its totals, its engines side by side, and what made it.
+
+const MEASURES = [
+  { field: "cer", title: "CER", scale: 100, unit: "%", lowerIsBetter: true },
+  { field: "entity_survival", title: "Entity survival", scale: 100, unit: "%", lowerIsBetter: false },
+  { field: "cpu_seconds", title: "CPU time a page", scale: 1, unit: " s", lowerIsBetter: true },
+];
+
+function headline({ items, done, failed }) {
+  if (!items) return "No pages yet";
+  return `${counted(done, "page")} done${failed ? `, ${count(failed)} failed` : ""}`;
+}
+
+function totals(summary) {
+  const { flags, scored, cer_interval: interval } = summary;
+  const anchored = summary.method === "anchored";
+  const label = (name) => (anchored ? `${name}, anchored` : name);
+  const mentions = Object.values(summary.entities).reduce((sum, each) => sum + each, 0);
+  const errors = scored && [
+    figure(
+      label("Character errors"),
+      percent(summary.cer, 2),
+      interval
+        ? `95% interval ${percent(interval[0])} to ${percent(interval[1])}`
+        : `${count(summary.character_edits)} in ${count(summary.reference_characters)}`,
+    ),
+    figure(label("Word errors"), percent(summary.wer), `Bag of words ${percent(summary.bag_of_words_error)}`),
+    anchored &&
+      figure(
+        "Characters left out",
+        count(summary.unaligned_reference),
+        `Of the reference; ${count(summary.unaligned_output)} of the output`,
+      ),
+    figure("Pages scored", count(scored), `Profile: ${summary.profile}`),
+  ];
+  return [
+    errors,
+    summary.confidence !== null && figure("Confidence", percent(summary.confidence), "The engine's own"),
+    figure("Words", count(summary.words), counted(summary.characters, "character")),
+    mentions && figure("Entities", count(mentions), counted(Object.keys(summary.entities).length, "type")),
+    (flags.unread || flags.blank) &&
+      figure("Unread pages", count(flags.unread ?? 0), `And ${count(flags.blank ?? 0)} blank`),
+  ];
+}
+
+function measureCell(measured, { scale, unit, lowerIsBetter }) {
+  if (!measured) return UNKNOWN;
+  const { value, difference, interval } = measured;
+  const text = (value * scale).toFixed(2) + unit;
+  if (difference === null) return text;
+  const signed = (number) => (number < 0 ? "−" : "+") + Math.abs(number * scale).toFixed(2);
+  const clear = interval && (interval[0] > 0 || interval[1] < 0);
+  const verdict = !clear ? "" : difference < 0 === lowerIsBetter ? "better" : "worse";
+  const range = interval ? ` (${signed(interval[0])} to ${signed(interval[1])})` : "";
+  return [text, html("span", { class: `interval ${verdict}` }, `${signed(difference)}${range} ${verdict}`)];
+}
+
+function comparisonTable({ pages, engines }) {
+  const measures = MEASURES.filter(({ field }) => engines.some((engine) => engine[field]));
+  const link = (folder) => `${folder.split("/").map(encodeURIComponent).join("/")}/report.html`;
+  const rows = engines.map((result, index) => [
+    index ? html("a", { href: link(result.folder) }, result.engine) : result.engine,
+    count(result.failed),
+    ...measures.map((measure) => measureCell(result[measure.field], measure)),
+  ]);
+  const note =
+    `On the ${counted(pages, "page")} that every engine finished. Below each figure is its difference ` +
+    `from ${engines[0].engine}, with a 95% interval. The rest of this report is of ${engines[0].engine}.`;
+  const headings = ["Engine", "Failed", ...measures.map(({ title }) => title)];
+  return [html("p", { class: "note" }, note), table(headings, rows)];
+}
+
+function provenanceTable(makers) {
+  const row = (maker) => [
+    maker.stage,
+    `${maker.component} ${maker.version}`,
+    maker.model,
+    Object.entries({ ...maker.settings, ...(maker.seed !== null && { seed: maker.seed }) })
+      .map(([name, value]) => `${name}=${value}`)
+      .join(", "),
+    maker.cpu_seconds.toFixed(2),
+  ];
+  return table(["Stage", "By", "Model", "Settings", "CPU seconds"], makers.map(row));
+}
+
+function showOverview(summary, rows, list) {
+  byId("headline").textContent = headline(summary);
+  show(byId("totals"), totals(summary));
+  const errorPlots = [confusionPlot(summary.confusions), classPlot(summary.errors_by_class)];
+  show(
+    byId("plots"),
+    distributionPlot(rows, (range) => list.limitTo(range)),
+    errorPlots,
+    entityPlot(summary.entities),
+  );
+  byId("comparison").hidden = !summary.comparison;
+  if (summary.comparison) fill(byId("comparison"), {}, comparisonTable(summary.comparison));
+  byId("made").hidden = !summary.provenance.length;
+  fill(byId("made"), {}, [provenanceTable(summary.provenance)]);
+}

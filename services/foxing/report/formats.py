@@ -1,0 +1,26 @@
+"""The formats in which an item can be written. Each has a folder of its name."""
+
+import pkgutil
+from typing import NamedTuple
+
+from foxing.v1.item_pb2 import Item
+
+
+class Format(NamedTuple):
+    suffix: str
+    #: A function from an item to bytes. It is imported only if the format is asked for.
+    writer: str
+
+    def render(self, item: Item) -> bytes:
+        return bytes(pkgutil.resolve_name(self.writer)(item))
+
+
+FORMATS = {
+    "text": Format(".txt", f"{__name__}:write_text"),
+    "alto": Format(".xml", "foxing.document.formats.alto:write_alto"),
+}
+
+
+def write_text(item: Item) -> bytes:
+    text = item.document.text
+    return f"{text}\n".encode() if text else b""
