@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from foxing.v1.score_pb2 import Alignment, Block
+from foxing.document.edits import Spans, join_touching
+from foxing.v1.score_pb2 import Alignment, Block, Edit
 
 
 class Kind(StrEnum):
@@ -48,18 +49,12 @@ def stretches(alignment: Alignment) -> Iterator[Stretch]:
         yield Stretch(Kind.UNALIGNED, reference[done:], "")
 
 
-def differences(block: Block) -> Iterator[tuple[int, int, int, int]]:
-    """The start and end, in the reference and then the output, of each run of edits that touch."""
-    run = None
-    for edit in block.edits:
-        if run and run[1] == edit.reference_start:
-            run = (run[0], edit.reference_end, run[2], edit.output_end)
-            continue
-        if run:
-            yield run
-        run = (edit.reference_start, edit.reference_end, edit.output_start, edit.output_end)
-    if run:
-        yield run
+def spans_of(part: Block | Edit) -> Spans:
+    return part.reference_start, part.reference_end, part.output_start, part.output_end
+
+
+def differences(block: Block) -> Iterator[Spans]:
+    return join_touching(map(spans_of, block.edits))
 
 
 def reference_spans(alignment: Alignment) -> list[tuple[int, int]]:

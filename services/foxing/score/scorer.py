@@ -10,6 +10,8 @@ from foxing.document.alignments import differences, output_spans, reference_span
 from foxing.document.edits import comparable, count_edits, fewest_edits
 from foxing.document.profiles import Profile, profile_named
 from foxing.document.scores import add_edits, set_confusions
+from foxing.score.order import order_edits
+from foxing.score.transforms import count_transformed
 from foxing.v1.score_pb2 import METHOD_EXACT, Alignment, Scores, Tally
 
 #: The most characters on either side of a confusion.
@@ -27,7 +29,10 @@ def score(alignment: Alignment) -> Scores:
     _count_characters(scores, alignment, profile)
     _count_confusions(scores, alignment, profile)
     _count_words(scores, pairs, profile)
+    if profile.transformed:
+        count_transformed(scores, pairs)
     if alignment.method == METHOD_EXACT:
+        scores.order_edits = order_edits(alignment, profile)
         units = profile.characters(reference), profile.characters(output)
         if len(units[0]) == len(units[1]):
             scores.hamming_distance = Hamming.distance(*comparable(*units))
@@ -87,8 +92,9 @@ def _count_words(scores: Scores, pairs: list[tuple[str, str]], profile: Profile)
         in_reference.update(reference_words)
         in_output.update(output_words)
         edits = fewest_edits(reference_words, output_words)
-        add_edits(scores.words, count_edits(edits))
-        misread += (reference_words[at] for kind, at, _ in edits.as_list() if kind != "insert")
+        add_edits(scores.words, count_edits(edits, len(reference_words)))
+        for start, end, _, _ in edits:
+            misread += reference_words[start:end]
     in_output.subtract(in_reference)
     scores.bag_of_words_difference = sum(map(abs, in_output.values()))
     _fill(scores.by_word, in_reference, misread)

@@ -12,12 +12,19 @@ from foxing.v1.document_pb2 import Document
 MARKUP_SUFFIXES = frozenset({".xml", ".alto", ".page", ".hocr", ".html", ".htm", ".xhtml", ".tei"})
 TEXT_SUFFIXES = MARKUP_SUFFIXES | {".txt"}
 MAX_TEXT_BYTES = 256 * 2**20
+NO_TEXT = "the file has a layout but no text"
 
 # The module that reads each root element. They load on demand, so plain text needs no XML parser.
 _READERS = {
     "alto": "alto",
     "PcGts": "page",
+    "html": "hocr",
+    "document": "abbyy",
+    "TEI": "tei",
+    "TEI.2": "tei",
+    "teiCorpus": "tei",
 }
+_TEXT_HOLDERS = ("{*}TextLine", "{*}TextRegion", "{*}TextBlock")
 _MARKUP_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!(?i:doctype)|html|alto|PcGts|TEI)\b")
 
 
@@ -34,6 +41,12 @@ def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -
         return read_plain(data)
     except BadItem as error:
         raise type(error)(f"{file_name}: {error}") from error
+
+
+def read_reference(file: BinaryIO, file_name: str) -> Document | None:
+    """None for ground truth that was laid out but never transcribed. A blank page counts."""
+    document = read_document(file, file_name)
+    return None if NO_TEXT in document.warnings else document
 
 
 def read_limited(file: BinaryIO, file_name: str) -> bytes:
@@ -54,4 +67,6 @@ def _read_markup(data: bytes, dpi: float | None) -> Document:
     if name not in _READERS:
         raise UnknownFormat(f"its root element is <{name}>, not ALTO, PAGE, hOCR, ABBYY or TEI")
     document: Document = import_module(f"{__name__}.{_READERS[name]}").read(root, dpi)
+    if not document.text and next(root.iter(*_TEXT_HOLDERS), None) is not None:
+        document.warnings.append(NO_TEXT)
     return document

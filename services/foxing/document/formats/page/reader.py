@@ -136,7 +136,7 @@ def _has_text_below(region: Element) -> bool:
 def _lines_in_order(
     lines: list[tuple[Element, str]], region_lines: list[str]
 ) -> list[tuple[Element, str]]:
-    """By their indexes; else as the region's own text has them, for some editors store any order."""
+    """By their indexes, or else as in the region's text: some editors store them in any order."""
     if all(element.get("index") for element, _ in lines):
         return sorted(lines, key=lambda line: _index(line[0]))
     if len(lines) != len(region_lines) or len(lines) > _MAX_LINES_TO_MATCH:
