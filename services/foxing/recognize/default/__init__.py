@@ -1,0 +1,1 @@
+"""The default engine: a small, fast line reader, and a larger one for what it doubts."""

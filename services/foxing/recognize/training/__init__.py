@@ -1,0 +1,1 @@
+"""Trains the default engine's networks. It needs the `train` extra."""

@@ -1,0 +1,47 @@
+"""Transcribed lines, in the one form that training takes them."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+
+from foxing.recognize.default import strips
+from foxing.recognize.default.alphabet import harmonise
+from foxing.recognize.default.strips import Grey
+
+# Lines are kept larger than the reader sees them, and with a margin, so that they can be worn
+# and distorted first.
+HEIGHT = 60
+X_HEIGHT = 18
+BASELINE = 42
+
+
+class Sample(NamedTuple):
+    image: Grey
+    text: str
+    #: The book or page that it comes from. Lines are held back by source, never one by one.
+    source: str = ""
+
+
+def prepare(line: Grey, text: str, source: str) -> Sample:
+    """From an image of one line, of any size, perhaps tilted or with parts of its neighbours."""
+    scale = 48 / line.shape[0]
+    size = (max(round(line.shape[1] * scale), 1), 48)
+    line = cv2.resize(line, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    rows = range(-BASELINE, HEIGHT - BASELINE)
+    image = strips.follow_band(line, strips.find_band(line), X_HEIGHT, rows)
+    return Sample(image, harmonise(text), source)
+
+
+def as_strip(sample: Sample) -> strips.Ink:
+    middle = BASELINE - X_HEIGHT / 2
+    return strips.to_strip(sample.image, strips.Band((middle, middle, middle), X_HEIGHT))
+
+
+def hold_back(samples: Iterable[Sample], share: float) -> tuple[list[Sample], list[Sample]]:
+    """The lines to train on, and those of `share` of the sources, but at least one source."""
+    samples = list(samples)
+    sources = sorted({s.source for s in samples}, key=lambda s: hashlib.sha256(s.encode()).digest())
+    held = set(sources[: max(round(share * len(sources)), 1)])
+    return [s for s in samples if s.source not in held], [s for s in samples if s.source in held]
