@@ -7,6 +7,15 @@ import pytest
 from hypothesis import settings
 
 from tests.support.needs import missing
+from tests.support.scripted import PLUGINS
+
+pytest_plugins = ["tests.support.fixtures"]
+
+# What scripts/install-tools installed.
+TOOLS = Path(__file__).parents[1] / ".tools"
+os.environ["PATH"] = os.pathsep.join([os.environ["PATH"], str(TOOLS / "bin")])
+if (dinglehopper := TOOLS / "dinglehopper" / "bin" / "python").exists():
+    os.environ.setdefault("FOXING_DINGLEHOPPER", str(dinglehopper))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -34,3 +43,10 @@ def foxing_cli():
         )
 
     return run
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    """Installs the `scripted` engine and the `capitals` extractor, here and in child processes."""
+    monkeypatch.syspath_prepend(PLUGINS)
+    monkeypatch.setenv("PYTHONPATH", str(PLUGINS))

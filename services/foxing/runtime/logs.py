@@ -57,3 +57,7 @@ def start_logging(*, as_json: bool = False) -> None:
 
 def logs_are_json() -> bool:
     return any(isinstance(each.formatter, _JsonFormatter) for each in logging.getLogger().handlers)
+
+
+def known_secrets() -> tuple[str, ...]:
+    return tuple(_secrets)

@@ -1,8 +1,12 @@
 """The stage contract: all that a host knows of a stage, and a stage of its host."""
 
-from typing import ClassVar, Protocol
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
-from foxing.v1.item_pb2 import Item, Provenance
+from foxing.runtime.logs import redact
+from foxing.v1.item_pb2 import Cause, Failure, Item, Provenance, Step
 
 
 class Stage(Protocol):
@@ -10,9 +14,6 @@ class Stage(Protocol):
 
     Building raises `WrongCall` if the settings cannot work.
     """
-
-    #: The fields of the item whose blobs the host must fetch before the call.
-    reads: ClassVar[tuple[str, ...]]
 
     #: The host adds it to each item, with the stage's name and the CPU time taken.
     provenance: Provenance
@@ -24,3 +25,34 @@ class Stage(Protocol):
         succeed and `TryLater` if a retry might. The same item may come twice, and must give the
         same results.
         """
+
+
+@dataclass(frozen=True)
+class StageSpec:
+    """How to build a stage in another process, without importing it in this one."""
+
+    name: str
+    #: As "module:Class". It is called with `settings` as keywords.
+    factory: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    #: Tells kinds of one stage apart, as an engine's name does.
+    variant: str = ""
+    #: Changes when the stage would give other results, so that items are then done again.
+    fingerprint: str = ""
+    #: The blobs that a host must fetch before the call, as paths in the item: "scan.image".
+    reads: tuple[str, ...] = ()
+
+    @property
+    def step(self) -> Step:
+        return Step(stage=self.name, variant=self.variant)
+
+    def build(self) -> Stage:
+        stage: Stage = pkgutil.resolve_name(self.factory)(**self.settings)
+        return stage
+
+
+def fail(item: Item, stage: str, cause: Cause.ValueType, message: str) -> None:
+    """End the item's route here. What it had so far is dropped, so it cannot pass for a result."""
+    item.failure.CopyFrom(Failure(stage=stage, cause=cause, message=redact(message)[:2000]))
+    for part in ("route", "scan", "document", "reference", "alignment", "scores", "flags"):
+        item.ClearField(part)

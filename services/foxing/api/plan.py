@@ -1,0 +1,75 @@
+"""What the user asks for, and the route that each item takes for it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from foxing.document.profiles import profile_named
+from foxing.errors import WrongCall
+from foxing.ingest.discovery import needs_reading
+from foxing.v1.item_pb2 import Item, Request
+
+DEFAULT_COLLECTION = "default"
+STEPS = ("text", "entities")
+_STEPS_TO_COME = ("links", "events")
+# It becomes part of a topic's name.
+_ENGINE_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
+_LANGUAGE = re.compile(r"[a-z]{2,3}([-_+,][a-z0-9]{1,8}){0,8}", re.ASCII)
+_COLLECTION = re.compile(r"[^\x00-\x1f\x7f]{1,100}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    engine: str
+    entities: bool = False
+    language: str = ""
+    profile: str = "strict"
+    scored: bool = False
+    collection: str = DEFAULT_COLLECTION
+
+    def __post_init__(self) -> None:
+        profile_named(self.profile)
+        check_engine_name(self.engine)
+        if self.language and not _LANGUAGE.fullmatch(self.language):
+            raise WrongCall(
+                f"--lang takes an ISO 639 code such as fr or de, not {self.language!r}."
+            )
+        if not _COLLECTION.fullmatch(self.collection):
+            raise WrongCall("A collection's name has 1 to 100 printable characters.")
+
+    def apply(self, item: Item) -> None:
+        item.collection = self.collection
+        if item.HasField("failure"):
+            return
+        engine = self.engine if needs_reading(item) else ""
+        item.request.MergeFrom(
+            Request(language=self.language, profile=self.profile, engine=engine, scored=self.scored)
+        )
+        item.route.add(stage="ingest")
+        if engine:
+            item.route.add(stage="recognize", variant=engine)
+        if item.HasField("truth"):
+            item.route.add(stage="align")
+        if self.entities:
+            item.route.add(stage="extract")
+        if item.HasField("truth"):
+            item.route.add(stage="score")
+
+
+def check_engine_name(name: str) -> None:
+    if not _ENGINE_NAME.fullmatch(name):
+        raise WrongCall(f"An engine's name has only letters, digits, - and _, unlike {name!r}.")
+
+
+def wants_entities(steps: str | Sequence[str] | None, by_default: bool) -> bool:
+    if not steps:
+        return by_default
+    names = {
+        name.strip()
+        for part in ([steps] if isinstance(steps, str) else steps)
+        for name in part.split(",")
+    }
+    for name in sorted(names.difference(STEPS)):
+        trouble = "is not in this version" if name in _STEPS_TO_COME else "is unknown"
+        raise WrongCall(f"The step '{name}' {trouble}. Steps: {', '.join(STEPS)}.")
+    return "entities" in names

@@ -1,0 +1,43 @@
+"""The stages that Foxing has, and how each is built."""
+
+from collections.abc import Mapping
+
+from foxing.runtime.plugins import plugin_fingerprint
+from foxing.runtime.stage import StageSpec
+
+DEFAULT_EXTRACTOR = "transformer"
+ALIGN = StageSpec("align", "foxing.align.stage:AlignStage")
+SCORE = StageSpec("score", "foxing.score.stage:ScoreStage")
+
+
+def ingest_stage(max_megapixels: float | None = None) -> StageSpec:
+    return StageSpec(
+        "ingest",
+        "foxing.ingest.stage:IngestStage",
+        given(max_megapixels=max_megapixels),
+        reads=("source.blob", "truth.blob", "facsimile.blob"),
+    )
+
+
+def recognize_stage(engine: str, options: Mapping[str, object], alias: str = "") -> StageSpec:
+    return StageSpec(
+        "recognize",
+        "foxing.recognize.stage:RecognizeStage",
+        {"engine": engine, "options": dict(options)},
+        variant=alias or engine,
+        fingerprint=plugin_fingerprint("engine", engine, options),
+        reads=("scan.image",),
+    )
+
+
+def extract_stage(extractor: str, options: Mapping[str, object]) -> StageSpec:
+    return StageSpec(
+        "extract",
+        "foxing.extract.stage:ExtractStage",
+        {"extractor": extractor, "options": dict(options)},
+        fingerprint=plugin_fingerprint("extractor", extractor, options),
+    )
+
+
+def given(**values: object) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,102 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _as_mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter("write it as KEY=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _split_commas(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [name.strip() for value in values for name in value.split(",")]
+
+
+out = click.option(
+    "--out", required=True, type=click.Path(path_type=Path), help="The output folder."
+)
+collection = click.option(
+    "--collection",
+    default="default",
+    show_default=True,
+    help="The set of items, exported together.",
+)
+more_formats = click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    metavar="NAME",
+    callback=_split_commas,
+    help="Write this too, beside text and ALTO: page, hocr, tei, iiif, csv or icdar.",
+)
+request = together(
+    click.option("--lang", default="", metavar="CODE", help="The language, such as fr."),
+    click.option(
+        "--truth", type=click.Path(path_type=Path), help="A folder of references, matched by name."
+    ),
+    click.option(
+        "--profile",
+        default="strict",
+        show_default=True,
+        metavar="NAME",
+        help="What counts as an error: strict, historical or kami.",
+    ),
+    click.option(
+        "--steps",
+        multiple=True,
+        metavar="LIST",
+        help="Of text and entities.  [default: all that can run]",
+    ),
+)
+again = click.option("--again", is_flag=True, help="Do finished items again.")
+watch = click.option("--watch", is_flag=True, help="Keep taking what arrives, until stopped.")
+engine_settings = together(
+    click.option("--model", metavar="PATH", help="The engine's model, in place of its own."),
+    click.option(
+        "--device", type=click.Choice(["auto", "cpu", "cuda"]), help="Where the engine runs."
+    ),
+    click.option(
+        "--engine-option",
+        "engine_options",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_as_mapping,
+        help="One of the options that `foxing engines` lists.",
+    ),
+)
+extractor_settings = together(
+    click.option(
+        "--entity-model",
+        metavar="NAME",
+        help="A Hugging Face token classifier, by name or folder, that finds the entities.",
+    ),
+    click.option("--extractor", metavar="NAME", help="An extractor from a plug-in."),
+)
+max_megapixels = click.option(
+    "--max-megapixels",
+    type=click.FloatRange(0, min_open=True),
+    metavar="N",
+    help="Refuse larger images.  [default: 200]",
+)
+one_engine = click.option(
+    "--engine", default="auto", show_default=True, metavar="NAME", help="The engine for scans."
+)
+any_collection = click.option("--collection", help="Only this collection.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

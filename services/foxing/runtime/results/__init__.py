@@ -1,0 +1,1 @@
+"""Items' status and results, in SQLite or PostgreSQL through the same code."""

@@ -1,0 +1,87 @@
+import subprocess
+import sys
+
+import pytest
+
+from foxing.errors import WrongCall, needs_extra
+from tests.support.scripted import EXAMPLES, records, write_page
+
+HEAVY = {
+    "numpy",
+    "cv2",
+    "PIL",
+    "openvino",
+    "torch",
+    "sqlalchemy",
+    "kafka",
+    "grpc",
+    "lxml",
+    "google",
+}
+
+
+def test_help_imports_no_heavy_library():
+    shown = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "foxing", "--help"],
+        capture_output=True,
+        text=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in shown.stderr.splitlines()}
+    assert "click" in imported
+    assert "serve" in shown.stdout
+    assert not HEAVY & imported
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["nowhere"], "There is no nowhere"),
+        ([EXAMPLES, "--engine=abbyy"], "Installed engines: default"),
+        ([EXAMPLES, "--engine-option=speed=1"], "Its options"),
+        ([EXAMPLES, "--truth=nowhere"], "--truth"),
+        ([EXAMPLES, "--steps=colour"], "Steps: text"),
+        ([EXAMPLES, "--profile=kind"], "strict"),
+        ([EXAMPLES, "--lang=French!"], "ISO 639"),
+        ([EXAMPLES, "--workers=0"], "--workers"),
+    ],
+)
+def test_a_wrong_call_says_what_to_do_and_writes_nothing(foxing_cli, tmp_path, arguments, says):
+    refused = foxing_cli("run", *arguments, "--out", tmp_path / "out")
+    assert (refused.returncode, says in refused.stderr) == (2, True), refused.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_model_that_cannot_be_loaded_is_a_wrong_call(foxing_cli, tmp_path):
+    refused = foxing_cli("run", EXAMPLES, "--model=nowhere.onnx", "--out", tmp_path)
+    assert (refused.returncode, "nowhere.onnx" in refused.stderr) == (2, True), refused.stderr
+
+
+def test_flags_win_over_variables_and_variables_over_the_file(foxing_cli, scripted, tmp_path):
+    page = write_page(tmp_path / "a.png")
+    (tmp_path / "a.txt").write_text("x")
+    config = tmp_path / "foxing.toml"
+    settings = 'engine = "scripted"\r\nprofile = "kami"\r\nmax-megapixels = 5\r\n'
+    config.write_text(settings, encoding="utf-8-sig")
+
+    def profile(*flags, **variables):
+        call = ["--config", config, "run", page, "--truth", tmp_path, "--out", tmp_path / "out"]
+        assert foxing_cli(*call, *flags, env=variables).returncode == 0
+        return records(tmp_path / "out")["a"]["profile"]
+
+    assert profile() == "kami"
+    assert profile(FOXING_PROFILE="historical") == "historical"
+    assert profile("--profile=strict", FOXING_PROFILE="historical") == "strict"
+
+
+def test_a_misspelt_setting_is_refused(foxing_cli, tmp_path):
+    (tmp_path / "foxing.toml").write_text("wokers = 2")
+    refused = foxing_cli("--config", tmp_path / "foxing.toml", "run", EXAMPLES, "--out", tmp_path)
+    assert (refused.returncode, "wokers" in refused.stderr) == (2, True)
+
+
+def test_a_missing_extra_gives_the_install_command():
+    with (
+        pytest.raises(WrongCall, match=r'pip install "\.\[cluster\]"'),
+        needs_extra("cluster", "X"),
+    ):
+        import a_library_that_is_not_there  # noqa: F401
