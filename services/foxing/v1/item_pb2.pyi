@@ -436,7 +436,7 @@ class Envelope(_message.Message):
     def item(self) -> Global___Item: ...
     @_builtins.property
     def stored_item(self) -> Global___Blob:
-        """An Item too large for a message."""
+        """Set when the item is too large for a message. `item` then only says which item it is."""
 
     def __init__(
         self,
@@ -445,13 +445,11 @@ class Envelope(_message.Message):
         item: Global___Item | None = ...,
         stored_item: Global___Blob | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "item", b"item", "stored_item", b"stored_item"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["item", b"item", "stored_item", b"stored_item"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "format", b"format", "item", b"item", "stored_item", b"stored_item"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "item", b"item", "stored_item", b"stored_item"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_content: _TypeAlias = _typing.Literal["item", "stored_item"]  # noqa: Y015
-    _WhichOneofArgType_content: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType_content) -> _WhichOneofReturnType_content | None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Envelope: _TypeAlias = Envelope  # noqa: Y015
 
