@@ -18,7 +18,7 @@ class Growth(NamedTuple):
 
     reference_length: int
     output_length: int
-    #: Matches less edits. It rises in text with up to about 50% errors, and falls in unrelated text.
+    #: Matches less edits. It rises with up to about 50% errors, and falls in unrelated text.
     score: int
     #: Points on the way where both texts have a space, at which a long match may be cut.
     cuts: list[tuple[int, int]]

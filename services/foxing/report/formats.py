@@ -18,6 +18,12 @@ class Format(NamedTuple):
 FORMATS = {
     "text": Format(".txt", f"{__name__}:write_text"),
     "alto": Format(".xml", "foxing.document.formats.alto:write_alto"),
+    "page": Format(".xml", "foxing.document.formats.page:write_page"),
+    "hocr": Format(".hocr", "foxing.document.formats.hocr:write_hocr"),
+    "tei": Format(".xml", "foxing.document.formats.tei:write_tei"),
+    "iiif": Format(".json", "foxing.document.formats.iiif:write_annotations"),
+    "csv": Format(".csv", "foxing.document.formats.tables:write_csv"),
+    "icdar": Format(".txt", "foxing.document.formats.icdar:write_icdar"),
 }
 
 

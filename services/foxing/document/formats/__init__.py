@@ -32,11 +32,19 @@ class UnknownFormat(BadItem):
     """Well-formed markup that holds no text in a format that Foxing knows."""
 
 
+def is_markup(file_name: str) -> bool:
+    return PurePath(file_name).suffix.lower() in MARKUP_SUFFIXES
+
+
 def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -> Document:
     """`dpi` is the scan's resolution, for files that measure in millimetres or inches."""
     data = read_limited(file, file_name)
     try:
-        if PurePath(file_name).suffix.lower() in MARKUP_SUFFIXES or _MARKUP_START.match(data):
+        if data.startswith(b"%PDF-"):
+            from foxing.document.formats.pdf import read_pdf
+
+            return read_pdf(data)
+        if is_markup(file_name) or _MARKUP_START.match(data):
             return _read_markup(data, dpi)
         return read_plain(data)
     except BadItem as error:

@@ -8,7 +8,7 @@ from foxing.v1.document_pb2 import Box, Line, Point
 
 Points = list[tuple[int, int]]
 
-_NUMBER = re.compile(r"-?\d*\.?\d+")
+_NUMBER = re.compile(r"-?(?:\d{1,30}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?")
 _MAX_PIXEL = 2**30
 
 
@@ -24,9 +24,13 @@ def box_of(left: float, top: float, right: float, bottom: float) -> Box | None:
     return Box(left=left, top=top, right=right, bottom=bottom)
 
 
+def numbers_in(text: str) -> list[float]:
+    return [float(value) for value in _NUMBER.findall(text)]
+
+
 def points_of(text: str, scale: float = 1) -> Points:
     """Reads `x,y x,y` and `x y x y` alike."""
-    values = [pixel(float(value) * scale) for value in _NUMBER.findall(text)]
+    values = [pixel(value * scale) for value in numbers_in(text)]
     return list(zip(values[::2], values[1::2], strict=False))
 
 

@@ -1,10 +1,17 @@
 """An alignment in the form of the ICDAR post-OCR competitions: three lines, padded with `@`."""
 
 from foxing.document.alignments import Kind, stretches
+from foxing.v1.item_pb2 import Item
 from foxing.v1.score_pb2 import Alignment
 
 
-def write_icdar(alignment: Alignment) -> bytes:
+def write_icdar(item: Item) -> bytes:
+    """An item without a reference has nothing to stand over."""
+    alone = Alignment(output=item.document.text)
+    return padded(item.alignment if item.HasField("alignment") else alone)
+
+
+def padded(alignment: Alignment) -> bytes:
     """Output that was left unaligned stands over `#`, the form's mark for no ground truth."""
     output, reference = [], []
     for stretch in stretches(alignment):

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from foxing.document.builder import enclosing
-from foxing.v1.document_pb2 import Box, Document, Entity, Line, Page, Region
+from foxing.v1.document_pb2 import Box, Document, Entity, Line, Page, Region, Word
 from foxing.v1.item_pb2 import Item, Provenance
 
 _TOKEN = re.compile(r"\S+")
@@ -65,8 +65,12 @@ def tokens(text: str, line: Line) -> Iterator[Token]:
         yield Token(match[0], start, end, box, min(confidences, default=None))
 
 
-def box_or_none(part: Region | Line) -> Box | None:
+def box_or_none(part: Region | Line | Word) -> Box | None:
     return part.box if part.HasField("box") else None
+
+
+def confidence_or_none(part: Line | Word | Entity) -> float | None:
+    return part.confidence if part.HasField("confidence") else None
 
 
 class EntityIndex:
@@ -103,3 +107,7 @@ def settings_of(step: Provenance) -> str:
 
 def describe(step: Provenance) -> str:
     return " ".join(filter(None, (f"{step.stage}:", step.component, step.version)))
+
+
+def describe_fully(step: Provenance) -> str:
+    return "; ".join(filter(None, (describe(step), settings_of(step))))

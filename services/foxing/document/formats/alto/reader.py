@@ -6,7 +6,7 @@ from foxing.document.builder import DocumentBuilder, WordText
 from foxing.document.formats import geometry
 from foxing.document.formats.markup import Element, confidence, local_name, number, one_line
 from foxing.document.formats.mentions import add_entities
-from foxing.document.reading import HYPHENS, SOFT_HYPHEN
+from foxing.document.reading import HYPHENS, SOFT_HYPHEN, ReadingText
 from foxing.v1.document_pb2 import Box, Document, Word
 
 ASSUMED_DPI = 300
@@ -129,8 +129,10 @@ class AltoReader:
                 start, end = growing.pop(name)
                 # A string may hold more than the mention, such as a comma after it.
                 label = tags[name].get("LABEL", "")
-                if label and (found := text.find(label, start, end)) >= 0:
-                    start, end = found, found + len(label)
+                reading = ReadingText(text[start:end])
+                if label and (found := reading.text.replace("\n", " ").find(label)) >= 0:
+                    first, last = reading.printed_span(found, found + len(label))
+                    start, end = start + first, start + last
                 yield start, end, tags[name].get("TYPE") or label
             for name in names:
                 growing[name] = (growing.get(name, (word.start,))[0], word.end)

@@ -6,17 +6,16 @@ from lxml import etree
 
 import foxing
 from foxing.document.formats import geometry, layout
-from foxing.document.formats.markup import Element, add, serialize
+from foxing.document.formats.markup import SCHEMA_LOCATION, Element, add, serialize
 from foxing.document.reading import as_read, breaks
 from foxing.v1.document_pb2 import Box, Entity, Line, Region
 from foxing.v1.item_pb2 import Item, Provenance
 
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
-SCHEMA_LOCATION = "{http://www.w3.org/2001/XMLSchema-instance}schemaLocation"
 SCHEMA = f"{NAMESPACE} http://www.loc.gov/standards/alto/v4/alto-4-3.xsd"
 
 
-def write_alto(item: Item) -> bytes:
+def write_new(item: Item) -> bytes:
     root = etree.Element(f"{{{NAMESPACE}}}alto", {SCHEMA_LOCATION: SCHEMA}, {None: NAMESPACE})
     description = add(root, "Description")
     add(description, "MeasurementUnit", "pixel")

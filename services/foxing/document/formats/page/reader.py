@@ -27,8 +27,15 @@ def read(root: Element, dpi: float | None) -> Document:
     mentions: list[tuple[int, int, str]] = []
     for page in root.iterchildren("{*}Page"):
         size = (number(page, side) or 0 for side in ("imageWidth", "imageHeight"))
-        builder.add_page(*map(geometry.pixel, size))
+        width, height = map(geometry.pixel, size)
+        builder.add_page(width, height)
+        pages = 1
         for region in _regions_in_order(page):
+            # Foxing's own mark, for a document that has more pages than the format holds.
+            index = dict(_custom(region)).get("page", {}).get("index", "")[:4]
+            while index.isdecimal() and pages <= int(index):
+                builder.add_page(width, height)
+                pages += 1
             _add_region(builder, region, mentions)
     document = builder.build()
     add_entities(document, mentions)

@@ -1,0 +1,54 @@
+"""Writes a IIIF Presentation 3 annotation page: each line as text, and each entity as a tag."""
+
+import json
+from urllib.parse import quote
+
+from foxing.document.formats import layout
+from foxing.v1.document_pb2 import Box
+from foxing.v1.item_pb2 import Item
+
+_CONTEXTS = [
+    "http://iiif.io/api/extension/text-granularity/context.json",
+    "http://iiif.io/api/presentation/3/context.json",
+]
+
+
+def write_annotations(item: Item) -> bytes:
+    """Ids are references relative to the file, since where it will be published is not known."""
+    document, name = item.document, quote(item.name.rpartition("/")[2])
+    annotations: list[dict[str, object]] = []
+
+    def target(page: int, box: Box | None) -> str:
+        canvas = f"{name}/canvas/{page + 1}"
+        if box is None:
+            return canvas
+        return f"{canvas}#xywh={box.left},{box.top},{box.right - box.left},{box.bottom - box.top}"
+
+    def annotate(motivation: str, **fields: object) -> None:
+        identifier = f"{name}.json#{len(annotations) + 1}"
+        annotations.append(
+            {"id": identifier, "type": "Annotation", "motivation": motivation} | fields
+        )
+
+    text = document.text
+    for _, regions in layout.pages(document):
+        for region in regions:
+            for line in region.lines:
+                annotate(
+                    "supplementing",
+                    textGranularity="line",
+                    body=_body(text[line.start : line.end]),
+                    target=target(region.page, layout.box_or_none(line)),
+                )
+    for entity in document.entities:
+        annotate(
+            "tagging",
+            body=[_body(entity.text), _body(entity.type) | {"purpose": "classifying"}],
+            target=[target(place.page, place.box) for place in entity.places] or target(0, None),
+        )
+    page = {"@context": _CONTEXTS, "id": f"{name}.json", "type": "AnnotationPage"}
+    return f"{json.dumps(page | {'items': annotations}, ensure_ascii=False)}\n".encode()
+
+
+def _body(text: str) -> dict[str, str]:
+    return {"type": "TextualBody", "format": "text/plain", "value": text}

@@ -1,0 +1,14 @@
+"""What the user chooses where an input offers more than one thing to read."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Choices:
+    #: True reads every scan, and scores it against its existing OCR. False keeps that OCR. None
+    #: keeps it in packages and PDFs, but reads a loose scan: what lies beside one may be anything.
+    reread: bool | None = None
+    #: A METS newspaper gives an item an article, not an item a page.
+    articles: bool = False
+    #: The only METS file groups to use, by their USE.
+    file_groups: tuple[str, ...] = ()
