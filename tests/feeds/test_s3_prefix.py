@@ -63,20 +63,6 @@ def test_a_watch_brings_new_and_changed_objects_and_a_restart_none(consumer, s3,
     assert consumer.read(prefix, s3_endpoint=s3.endpoint) == []
 
 
-def test_a_watch_outlasts_an_outage_in_mid_look(consumer, s3, prefix, put):
-    put("a.jpg", "b.jpg", "c.jpg")
-    feed = consumer.open(prefix, watch=True, s3_endpoint=s3.endpoint)
-    assert next(filter(None, feed)).name == "a"
-    s3.kill()
-    try:
-        assert one_look(feed) == []
-        with pytest.raises(TryLater, match="Cannot read"):
-            consumer.read(prefix, s3_endpoint=s3.endpoint)
-    finally:
-        s3.start()
-    assert names(until_settled(feed)) == ["b", "c"]
-
-
 def test_an_oversized_object_fails_alone(consumer, s3, prefix, put, monkeypatch):
     monkeypatch.setattr(bucket, "MAX_FILE_BYTES", 6)
     put("a.jpg", "large.jpg", "z.jpg")
@@ -91,3 +77,17 @@ def test_a_wrong_bucket_or_key_is_named(consumer, s3, prefix, monkeypatch, watch
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     with pytest.raises(WrongCall, match="AWS_SECRET_ACCESS_KEY"):
         next(consumer.open(prefix, watch, s3_endpoint=s3.endpoint))
+
+
+def test_a_watch_outlasts_an_outage_in_mid_look(consumer, s3, prefix, put):
+    put("a.jpg", "b.jpg", "c.jpg")
+    feed = consumer.open(prefix, watch=True, s3_endpoint=s3.endpoint)
+    assert next(filter(None, feed)).name == "a"
+    s3.kill()
+    try:
+        assert one_look(feed) == []
+        with pytest.raises(TryLater, match="Cannot read"):
+            consumer.read(prefix, s3_endpoint=s3.endpoint)
+    finally:
+        s3.start()
+    assert names(until_settled(feed)) == ["b", "c"]

@@ -1,0 +1,1 @@
+"""Windowed throughput, failures and quality over the stream of finished items, and their drift."""
