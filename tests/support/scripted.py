@@ -55,5 +55,8 @@ def comparable(out):
         if record["status"] == "failed":
             del record["provenance"]
     texts = {str(path.relative_to(out)): path.read_bytes() for path in out.glob("text/**/*.txt")}
-    alto = sorted(str(path.relative_to(out)) for path in out.glob("alto/**/*.xml"))
+    alto = {
+        str(path.relative_to(out)): path.read_bytes().partition(b"</Description>")[2]
+        for path in out.glob("alto/**/*.xml")
+    }
     return items, texts, alto

@@ -32,9 +32,9 @@ def command(inputs: tuple[str, ...], wait: bool, settings: Settings, **job: Any)
         f"{counts.sent} submitted, {counts.already_done} already done, {counts.failed} failed.",
         err=True,
     )
-    for queue in results.status(job["collection"], settings=settings).queues:
-        if not queue.workers:
-            click.echo(f"No worker serves {queue.name} now; its items wait for one.", err=True)
+    queues = results.status(job["collection"], settings=settings).queues
+    for name in sorted(counts.queues - {queue.name for queue in queues if queue.workers}):
+        click.echo(f"No worker serves {name} now; its items wait for one.", err=True)
     failed = counts.failed
     if wait:
         _, done, failed = results.wait(job["collection"], settings=settings)

@@ -1,4 +1,4 @@
-"""The extractor contract. An extractor is one class behind an entry point in `foxing.extractors`."""
+"""The extractor contract: one class behind an entry point in `foxing.extractors`."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol

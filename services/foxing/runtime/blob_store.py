@@ -46,7 +46,7 @@ def open_object_store(location: str, s3_endpoint: str = "") -> LocalStore | S3St
     if not location.startswith("s3://"):
         if "://" in location:
             raise WrongCall(f"The blob store is a folder or an s3:// URL, not '{location}'.")
-        return LocalStore(Path(location).absolute(), mkdir=True, automatic_cleanup=False)
+        return LocalStore(Path(location).expanduser().absolute(), mkdir=True)
     return S3Store.from_url(
         location,
         config={"endpoint": s3_endpoint} if s3_endpoint else {},

@@ -21,7 +21,7 @@ _LONGEST_PAUSE = 5.0
 
 @dataclass(frozen=True)
 class Patience:
-    """Calls an action again for as long as it raises `TryLater`, until time is up or `stop` is set."""
+    """Calls an action again while it raises `TryLater`, until time is up or `stop` is set."""
 
     seconds: float
     stop: threading.Event

@@ -48,10 +48,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     database: Annotated[
         str, _says("postgresql://USER:PASSWORD@HOST/NAME, or sqlite:///FILE on one machine.")
-    ] = "sqlite:///foxing-data/results.sqlite"
+    ] = "sqlite:///~/.local/share/foxing/results.sqlite"
     blobs: Annotated[
         str, _says("s3://BUCKET/PREFIX (keys in the AWS_* variables), or a folder on one machine.")
-    ] = "foxing-data/blobs"
+    ] = "~/.local/share/foxing/blobs"
     s3_endpoint: Annotated[str, _says("The URL of an S3 store other than Amazon's.")] = ""
 
     bind: Annotated[str, _says("The address to listen on. Beyond loopback it needs a token.")] = (

@@ -18,7 +18,7 @@ from foxing.v1.item_pb2 import Cause, Item
 
 log = logging.getLogger(__name__)
 
-# The parent ends a stage at its deadline. The kernel does so this much later, if the parent is gone.
+# The parent ends a stage at its deadline. The kernel does so this much later, if it is gone.
 _ORPHAN_GRACE = 10
 
 

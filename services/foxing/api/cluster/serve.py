@@ -59,7 +59,8 @@ class _Process:
         self.announce_ready()
         consume(inbox, handler, self.health, self.stop)
         for future in self._beside:
-            future.result()
+            if future.done():
+                future.result()
 
     def announce_ready(self) -> None:
         self.health.set_obstacle("starting", False)
@@ -74,9 +75,10 @@ def _process(settings: Settings, stop: threading.Event) -> Iterator[_Process]:
         stack.enter_context(http_endpoint(settings, process.health))
         try:
             yield process
-        except TryLater:
-            if not stop.is_set():  # Else we were only waiting for a server, and need wait no more.
+        except TryLater as error:
+            if not stop.is_set():
                 raise
+            log.warning("Stopped waiting: %s", error)
     log.info("Stopped")
 
 

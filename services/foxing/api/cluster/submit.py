@@ -5,7 +5,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import foxing
@@ -16,6 +16,7 @@ from foxing.document.blobs import blob_of_bytes, read_blob
 from foxing.errors import BadItem
 from foxing.recognize.choice import AUTO, choose_engine
 from foxing.runtime.blob_store import blobs_in, source_digest
+from foxing.runtime.cluster.broker import RESULTS, queue_of
 from foxing.runtime.cluster.envelopes import INLINE_BYTES
 from foxing.runtime.cluster.publisher import letter_for
 from foxing.runtime.patience import Patience
@@ -36,6 +37,8 @@ class Submitted:
     already_done: int = 0
     #: Could not even be read. They are recorded as failed.
     failed: int = 0
+    #: Those that the sent items will pass through.
+    queues: set[str] = field(default_factory=set)
 
 
 def submit(
@@ -129,6 +132,7 @@ class Submitter:
                 self.counts.failed += 1
             else:
                 self.counts.sent += 1
+                self.counts.queues.update(map(queue_of, item.route), [RESULTS])
             self._unsent.append(item)
         self.intake.release(parcel)
 

@@ -86,7 +86,7 @@ def broker_errors(settings: Settings) -> Iterator[None]:
         raise WrongCall(f"Kafka at {settings.kafka} refused: {error}") from error
     except (errors.KafkaError, OSError) as error:
         raise TryLater(
-            f"Kafka at {settings.kafka} does not answer, or not to these security settings ({error})"
+            f"Kafka at {settings.kafka} does not answer, or not with these settings ({error})"
         ) from error
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Protocol
 
-from foxing.errors import TryLater
+from foxing.errors import FoxingError
 from foxing.runtime.cluster.health import Health
 from foxing.runtime.cluster.inbox import Delivery, Inbox
 from foxing.runtime.cluster.metrics import StageMetrics
@@ -49,9 +49,6 @@ def consume(inbox: Inbox, handler: Handler, health: Health, stop: threading.Even
                 inbox.keep_alive()
                 keep_house()
                 health.set_obstacle("draining", stop.is_set())
-            try:
-                inbox.settle(batch[: work.result()])
-            except TryLater:
-                # Told to stop during an outage: the messages stay for the next worker.
-                if not stop.is_set():
-                    raise
+            if not isinstance(work.exception(), FoxingError | None):
+                inbox.abandon()  # A bug, which one of these messages may set off every time.
+            inbox.settle(batch[: work.result()])

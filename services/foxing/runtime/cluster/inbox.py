@@ -72,6 +72,8 @@ class Inbox:
         self._settings = settings
         self._lanes: dict[TopicPartition, _Lane] = {}
         self._uncommitted: dict[TopicPartition, OffsetAndMetadata] = {}
+        #: The first message of the batch on each of its partitions.
+        self._in_hand: list[Delivery] = []
         self._rebalances = _Rebalances()
         self._polled_at = time.monotonic()
         self.reachable = True
@@ -100,14 +102,8 @@ class Inbox:
                 self._poll(want_more=not any(lane.records for lane in self._lanes.values()))
                 self._commit()
                 batch = self._next_batch()
-                firsts = {each.partition: each for each in reversed(batch)}.values()
-                marks = {each.partition: _mark(each.offset, each.deaths + 1) for each in firsts}
-                # If this fails after it reached the broker, the next commit takes it back.
-                self._uncommitted = {
-                    each.partition: _mark(each.offset, each.deaths) for each in firsts
-                }
-                if marks:
-                    self._consumer.commit(marks, timeout_ms=_CALL_TIMEOUT_MS)
+                self._in_hand = list({each.partition: each for each in reversed(batch)}.values())
+                self._mark_in_hand()
                 return batch
         except TryLater as error:
             log.info("Not taking work just now: %s", error)
@@ -120,7 +116,10 @@ class Inbox:
         Any sooner would let a rebalance hand the message in hand to a second worker.
         """
         if time.monotonic() - self._polled_at > self._settings.max_poll_seconds / 3:
+            # Unmarked while it polls, lest a partition that moves be taken for a death.
+            self._quietly(self._commit)
             self._quietly(self._poll, False)
+            self._quietly(self._mark_in_hand)
 
     def settle(self, finished: Sequence[Delivery]) -> None:
         """Commit the finished part of the batch, and give the rest back unmarked."""
@@ -144,6 +143,10 @@ class Inbox:
             return None
         self.reachable = True
         return sum(max(end - (self._lanes[each].offset or 0), 0) for each, end in ends.items())
+
+    def abandon(self) -> None:
+        """Leave the batch marked, as if this worker had died on it."""
+        self._uncommitted = {}
 
     def close(self) -> None:
         self._quietly(self._commit)
@@ -206,6 +209,17 @@ class Inbox:
                     return batch or [delivery]
                 batch.append(delivery)
         return batch
+
+    def _mark_in_hand(self) -> None:
+        ours = [
+            each
+            for each in self._in_hand
+            if (lane := self._lanes.get(each.partition)) and (lane.offset or 0) <= each.offset
+        ]
+        # Whatever happens next, short of our death, the next commit takes the marks back.
+        self._uncommitted |= {each.partition: _mark(each.offset, each.deaths) for each in ours}
+        if marks := {each.partition: _mark(each.offset, each.deaths + 1) for each in ours}:
+            self._consumer.commit(marks, timeout_ms=_CALL_TIMEOUT_MS)
 
     def _commit(self) -> None:
         ours = {each: mark for each, mark in self._uncommitted.items() if each in self._lanes}

@@ -57,11 +57,14 @@ class ResultsHandler:
         for item in finished:
             status = Status.FAILED if item.HasField("failure") else Status.DONE
             recorded_status, finished_at = record.get(item.id, (None, 0.0))
-            if recorded_status == status:  # Else it was replaced, or another copy of it succeeded.
+            about = {"item": item.id, "item_name": item.name}
+            if recorded_status is None:
+                log.warning("Dropped: submitted anew since, or to another database", extra=about)
+            elif recorded_status == status:  # Else another copy of it succeeded.
                 outcome = outcome_of(item, finished_at).SerializeToString()
                 letters.append(Letter(FINISHED, item.id.encode(), outcome))
                 self.metrics.count(item, (time.monotonic() - started) / len(finished))
-                log.info("Stored as %s", status, extra={"item": item.id, "item_name": item.name})
+                log.info("Stored as %s", status, extra=about)
         self._patiently(self._publisher.send, letters)
 
 

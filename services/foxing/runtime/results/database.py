@@ -88,7 +88,9 @@ def _engine_for(location: str) -> sa.Engine:
             )
     if url.get_backend_name() != "sqlite" or not url.database:
         raise WrongCall("--database takes postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")
-    Path(url.database).parent.mkdir(parents=True, exist_ok=True)
+    path = Path(url.database).expanduser()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    url = url.set(database=str(path))
     engine = sa.create_engine(url, connect_args={"timeout": 60, "isolation_level": None})
     sa.event.listen(engine, "connect", _set_up_sqlite)
     return engine

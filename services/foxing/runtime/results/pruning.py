@@ -61,5 +61,5 @@ def _needed_keys(connection: sa.Connection, source: str) -> set[str] | None:
 
 
 def read_by_export(item: Item) -> list[str]:
-    """The blobs of a done item that are kept. A library's own OCR is the base of the enriched file."""
+    """The blobs kept of a done item. A library's own OCR is the base of the enriched file."""
     return ["scan.preview"] if item.request.engine else ["scan.preview", "source.blob"]
