@@ -169,20 +169,19 @@ class Kafka(Server):
 
 
 class Postgres(Server):
-    user = "foxing"
     stop_signal = signal.SIGINT
     # PostgreSQL's own crash stop. Unlike SIGKILL it also ends the sessions' processes.
     kill_signal = signal.SIGQUIT
 
-    def __init__(self):
+    def __init__(self, user="foxing", password=None, port=None):
         # Debian keeps the server's programs off PATH.
         initdb = shutil.which("initdb") or max(
             Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
         )
         self._programs = Path(initdb or missing("PostgreSQL is not installed")).resolve().parent
         super().__init__()
-        self.port = free_port()
-        self.password = secrets.token_hex(12)
+        self.user, self.password = user, password or secrets.token_hex(12)
+        self.port = port or free_port()
         (self.folder / "password").write_text(self.password)
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             nobody = pwd.getpwnam("nobody")
@@ -214,9 +213,9 @@ class Postgres(Server):
     def url(self, database):
         return f"postgresql://{self.user}:{self.password}@127.0.0.1:{self.port}/{database}"
 
-    def create_database(self):
+    def create_database(self, name=None):
         """The URL of a new, empty database."""
-        name = f"foxing_{secrets.token_hex(6)}"
+        name = name or f"foxing_{secrets.token_hex(6)}"
         self._run("createdb", f"--maintenance-db={self.url('postgres')}", name)
         return self.url(name)
 
@@ -232,11 +231,7 @@ class S3(Server):
     def __init__(self):
         self._weed = program("weed")
         super().__init__()
-        self._ports = {
-            f"{part}.port{kind}": free_port()
-            for part in ("master", "volume", "filer", "s3")
-            for kind in ("", ".grpc")
-        }
+        self._ports = seaweed_ports()
         self.endpoint = f"http://127.0.0.1:{self._ports['s3.port']}"
         self.access_key, self.secret_key = "foxing", secrets.token_hex(12)
         self.keys = {
@@ -276,6 +271,11 @@ class S3(Server):
     def create_prefix(self):
         """The URL of an empty prefix in the bucket."""
         return f"{self.url}/{secrets.token_hex(6)}"
+
+
+def seaweed_ports():
+    parts = ("master", "volume", "filer", "s3")
+    return {f"{part}.port{kind}": free_port() for part in parts for kind in ("", ".grpc")}
 
 
 def accepts_connections(port):
