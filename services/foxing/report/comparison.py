@@ -2,6 +2,8 @@
 
 import msgspec
 
+from foxing.document.intervals import MIN_UNITS
+
 
 class Figure(msgspec.Struct, frozen=True):
     value: float
@@ -9,6 +11,13 @@ class Figure(msgspec.Struct, frozen=True):
     difference: float | None = None
     #: The difference's 95% interval, from a paired bootstrap over pages.
     interval: tuple[float, float] | None = None
+
+
+class PageDifference(msgspec.Struct, frozen=True):
+    name: str
+    #: Character edits, by this engine and by the first.
+    edits: int
+    first_edits: int
 
 
 class EngineResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -22,6 +31,10 @@ class EngineResult(msgspec.Struct, frozen=True, kw_only=True):
     entity_survival: Figure | None
     #: For each page.
     cpu_seconds: Figure | None
+    #: Pages with fewer, and with more, character edits than the first engine's.
+    pages_better: int
+    pages_worse: int
+    furthest_apart: list[PageDifference]
 
 
 class Comparison(msgspec.Struct, frozen=True, kw_only=True):
@@ -47,10 +60,13 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        return "\n".join(lines) + (
-            f"\nPages that every engine finished: {self.pages}. In brackets: the difference from "
-            f"{self.engines[0].engine}, and its 95% interval."
+        lines.append(f"Pages that every engine finished: {self.pages}.")
+        lines.append(
+            f"In brackets: the difference from {self.engines[0].engine}, and its 95% interval."
         )
+        if self.pages < MIN_UNITS:
+            lines.append(f"An interval needs {MIN_UNITS} pages or more.")
+        return "\n".join(lines)
 
 
 def _cell(figure: Figure | None, scale: float) -> str:

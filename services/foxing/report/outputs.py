@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
+from foxing.document.confusions import ConfusionModel
 from foxing.errors import BadItem, WrongCall
 from foxing.report.comparison import Comparison
 from foxing.report.formats import FORMATS
@@ -61,18 +62,25 @@ def remove_outputs(name: str, out: Path) -> None:
 
 
 def write_totals(items: Iterable[Item], out: Path, comparison: Comparison | None = None) -> Summary:
-    """Write items.jsonl, summary.json and report.html, reading `items` once."""
+    """Write items.jsonl, summary.json, report.html and confusions.json, reading `items` once."""
+    confusions = ConfusionModel()
+
+    def listed(listing: BinaryIO) -> Iterator[tuple[Item, Record]]:
+        for item in items:
+            record = record_of(item)
+            listing.write(json_line(record))
+            if record.character_edits is not None:
+                confusions.add(item.alignment, item.scores)
+            yield item, record
+
     with open_whole(out / "items.jsonl") as listing, open_whole(out / "report.html") as report:
-        summary = write_report(_listed(items, listing), report, out.resolve().name, comparison)
+        summary = write_report(listed(listing), report, out.resolve().name, comparison)
     write_whole(out / "summary.json", summary_json(summary))
+    if summary.scored:
+        write_whole(out / "confusions.json", confusions.to_json())
+    else:
+        (out / "confusions.json").unlink(missing_ok=True)
     return summary
-
-
-def _listed(items: Iterable[Item], listing: BinaryIO) -> Iterator[tuple[Item, Record]]:
-    for item in items:
-        record = record_of(item)
-        listing.write(json_line(record))
-        yield item, record
 
 
 def _path(name: str, out: Path, format_name: str) -> Path:

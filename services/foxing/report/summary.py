@@ -8,6 +8,7 @@ import msgspec
 import foxing
 from foxing.document import scores
 from foxing.document.breakdown import errors_by_class
+from foxing.document.intervals import intervals
 from foxing.report.comparison import Comparison
 from foxing.report.records import Errors, Maker, Record
 from foxing.v1.item_pb2 import Item
@@ -58,6 +59,7 @@ def summarize(results: Iterable[tuple[Item, Record]]) -> Summary:
     if summary.scored:
         summary.set_scores(total)
         summary.profile = ", ".join(sorted(tally.profiles))
+        summary.cer_interval = intervals(tally.page_errors)
         summary.confusions = [
             Confusion(each.reference, each.output, each.count)
             for each in total.confusions[:MOST_CONFUSIONS]

@@ -55,19 +55,41 @@ function measureCell(measured, { scale, unit, lowerIsBetter }) {
   return [text, html("span", { class: `interval ${verdict}` }, `${signed(difference)}${range} ${verdict}`)];
 }
 
-function comparisonTable({ pages, engines }) {
+const otherReport = ({ folder }) => `${folder.split("/").map(encodeURIComponent).join("/")}/report.html`;
+
+/** The pages on which an engine differs most from the first. */
+function furthestApart(result, first, rows) {
+  if (!result.furthest_apart.length) return null;
+  const line = ({ name, edits, first_edits: firstEdits }) => {
+    const page = pageLink(rows.find((row) => row.name === name));
+    return [
+      name,
+      html("a", { href: page }, counted(firstEdits, "error")),
+      html("a", { href: otherReport(result) + page }, counted(edits, "error")),
+    ];
+  };
+  const tally = `${counted(result.pages_better, "page")} and worse on ${count(result.pages_worse)}`;
+  return html(
+    "details",
+    {},
+    html("summary", {}, `${result.engine} is better on ${tally}`),
+    table(["Furthest apart", first.engine, result.engine], result.furthest_apart.map(line)),
+  );
+}
+
+function comparisonTable({ pages, engines }, rows) {
   const measures = MEASURES.filter(({ field }) => engines.some((engine) => engine[field]));
-  const link = (folder) => `${folder.split("/").map(encodeURIComponent).join("/")}/report.html`;
-  const rows = engines.map((result, index) => [
-    index ? html("a", { href: link(result.folder) }, result.engine) : result.engine,
+  const lines = engines.map((result, index) => [
+    index ? html("a", { href: otherReport(result) }, result.engine) : result.engine,
     count(result.failed),
     ...measures.map((measure) => measureCell(result[measure.field], measure)),
   ]);
   const note =
     `On the ${counted(pages, "page")} that every engine finished. Below each figure is its difference ` +
     `from ${engines[0].engine}, with a 95% interval. The rest of this report is of ${engines[0].engine}.`;
+  const places = engines.map((result) => furthestApart(result, engines[0], rows));
   const headings = ["Engine", "Failed", ...measures.map(({ title }) => title)];
-  return [html("p", { class: "note" }, note), table(headings, rows)];
+  return [html("p", { class: "note" }, note), table(headings, lines), places];
 }
 
 function provenanceTable(makers) {
@@ -94,7 +116,7 @@ function showOverview(summary, rows, list) {
     entityPlot(summary.entities),
   );
   byId("comparison").hidden = !summary.comparison;
-  if (summary.comparison) fill(byId("comparison"), {}, comparisonTable(summary.comparison));
+  if (summary.comparison) fill(byId("comparison"), {}, comparisonTable(summary.comparison, rows));
   byId("made").hidden = !summary.provenance.length;
   fill(byId("made"), {}, [provenanceTable(summary.provenance)]);
 }

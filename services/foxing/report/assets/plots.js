@@ -35,6 +35,7 @@ function distributionPlot(rows, onChoose) {
       {
         type: "button",
         "aria-label": `${range.label}: ${counted(range.pages, "page")}`,
+        title: "List these pages",
         disabled: range.pages === 0,
         onclick: () => onChoose(range),
       },
@@ -43,7 +44,7 @@ function distributionPlot(rows, onChoose) {
       html("span", { class: "tick" }, range.short),
     ),
   );
-  const note = "Pages in each range, in per cent. Choose one to list them.";
+  const note = "Pages in each range, in per cent.";
   return plot("distribution", name, note, html("div", { class: "histogram" }, columns));
 }
 

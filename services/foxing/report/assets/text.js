@@ -1,5 +1,8 @@
 // A page's text with its entities, and its differences from the reference.
 
+/** A longer difference keeps its own spaces and lines. */
+const LONG_DIFFERENCE = 20;
+
 /** For each character, the span that covers it. */
 function coverage(spans, length) {
   const covering = new Array(length).fill(null);
@@ -45,18 +48,33 @@ function markedText(page) {
   ];
 }
 
+/** Joins differences that only a letter or two keep apart, which are hard to read one by one. */
+function legible(pieces) {
+  const isEdit = (piece) => Array.isArray(piece) && piece[0] === "different";
+  const joined = [];
+  for (const piece of pieces) {
+    const [earlier, between] = joined.slice(-2);
+    if (isEdit(piece) && isEdit(earlier) && typeof between === "string" && /^\S{1,2}$/u.test(between)) {
+      joined.splice(-2, 2, [piece[0], earlier[1] + between + piece[1], earlier[2] + between + piece[2]]);
+    } else {
+      joined.push(piece);
+    }
+  }
+  return joined;
+}
+
 function differences(page) {
-  const side = (tag, text) => text && html(tag, {}, visible(text));
+  const side = (tag, text) => text && html(tag, {}, text.length > LONG_DIFFERENCE ? text : visible(text));
   const segment = (piece) => {
     if (typeof piece === "string") return piece;
     const [kind, reference, output] = piece;
     if (kind === "unaligned") {
       return html(reference ? "del" : "ins", { class: kind, title: "Not aligned, so not counted" }, reference + output);
     }
-    return [side("del", reference), side("ins", output), reference.includes("\n") && html("br")];
+    return [side("del", reference), side("ins", output), reference.length <= LONG_DIFFERENCE && reference.includes("\n") && html("br")];
   };
   return [
-    html("div", { id: "differences", class: "prose", lang: page.language }, page.differences.map(segment)),
+    html("div", { id: "differences", class: "prose", lang: page.language }, legible(page.differences).map(segment)),
     html("p", { class: "note" }, html("del", {}, "In the reference"), " only; ", html("ins", {}, "in the output"), " only."),
   ];
 }

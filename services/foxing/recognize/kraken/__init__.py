@@ -1,0 +1,1 @@
+"""kraken's recognition models as an engine."""
