@@ -7,6 +7,7 @@ from pathlib import Path
 
 from foxing.api.plan import Plan
 from foxing.errors import WrongCall
+from foxing.ingest.archives import discard_unpacked
 from foxing.ingest.arrival import Arrival
 from foxing.ingest.discovery import items_of
 from foxing.ingest.feeds import discard, is_remote, open_feed
@@ -84,7 +85,7 @@ class Intake:
         """Find the arrival's items, and admit them."""
         version = self._version(arrival.key, arrival.version)
         applicants = []
-        for item in items_of(arrival, references):
+        for item in items_of(arrival, references, self.plan.choices, self.scratch):
             self.plan.apply(item)
             origin = digest_of(self.plan.collection, arrival.key, item.name)
             applicants.append(Applicant(item, origin, version))
@@ -92,6 +93,7 @@ class Intake:
         return Parcel(arrival, applicants)
 
     def release(self, parcel: Parcel) -> None:
+        discard_unpacked(parcel.arrival, self.scratch)
         discard(parcel.arrival, self.scratch)
 
     def _feeds(self, inputs: Inputs) -> dict[str, str]:

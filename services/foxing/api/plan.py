@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from foxing.document.profiles import profile_named
 from foxing.errors import WrongCall
+from foxing.ingest.choices import Choices
 from foxing.ingest.discovery import needs_reading
 from foxing.v1.item_pb2 import Item, Request
 
@@ -26,6 +27,7 @@ class Plan:
     profile: str = "strict"
     scored: bool = False
     collection: str = DEFAULT_COLLECTION
+    choices: Choices = field(default_factory=Choices)
 
     def __post_init__(self) -> None:
         profile_named(self.profile)

@@ -17,6 +17,7 @@ from foxing.api.intake import Inputs, Intake, Parcel, locations_of
 from foxing.api.plan import Plan, wants_entities
 from foxing.api.run_folder import RunFolder, open_run_folder, stored_items
 from foxing.errors import WrongCall
+from foxing.ingest.choices import Choices
 from foxing.recognize.choice import AUTO, choose_engine
 from foxing.report.outputs import DEFAULT_FORMATS, check_formats
 from foxing.report.summary import Summary
@@ -54,6 +55,9 @@ def run(
     truth: str | Path | None = None,
     profile: str = "strict",
     steps: str | Sequence[str] | None = None,
+    reread: bool | None = None,
+    articles: bool = False,
+    file_groups: Sequence[str] = (),
     engine: str = AUTO,
     model: str | Path | None = None,
     device: str | None = None,
@@ -89,6 +93,7 @@ def run(
         language=lang.lower(),
         profile=profile,
         scored=truth is not None,
+        choices=Choices(reread, articles, tuple(file_groups)),
     )
     if plan.engine == "tesseract" and not model:
         # Refused now, and not page by page.

@@ -46,18 +46,38 @@ more_formats = click.option(
     callback=_split_commas,
     help="Write this too, beside text and ALTO: page, hocr, tei, iiif, csv or icdar.",
 )
+lang = click.option("--lang", default="", metavar="CODE", help="The language, such as fr.")
+profile = click.option(
+    "--profile",
+    default="strict",
+    show_default=True,
+    metavar="NAME",
+    help="What counts as an error: strict, historical or kami.",
+)
+reread = click.option(
+    "--reread/--keep-ocr",
+    default=None,
+    help="Read every scan and compare with its existing OCR, or keep that OCR even beside a loose "
+    "scan.  [default: packages and PDFs keep theirs]",
+)
+file_groups = click.option(
+    "--file-group",
+    "file_groups",
+    multiple=True,
+    metavar="USE",
+    help="Use only this METS file group.",
+)
+existing_ocr = together(
+    reread,
+    click.option("--articles", is_flag=True, help="Cut a METS newspaper into articles, not pages."),
+    file_groups,
+)
 request = together(
-    click.option("--lang", default="", metavar="CODE", help="The language, such as fr."),
+    lang,
     click.option(
         "--truth", type=click.Path(path_type=Path), help="A folder of references, matched by name."
     ),
-    click.option(
-        "--profile",
-        default="strict",
-        show_default=True,
-        metavar="NAME",
-        help="What counts as an error: strict, historical or kami.",
-    ),
+    profile,
     click.option(
         "--steps",
         multiple=True,

@@ -17,6 +17,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @options.out
 @options.request
+@options.existing_ocr
 @click.option(
     "--engine",
     "engines",

@@ -42,7 +42,7 @@ def decode_page(
     try:
         with Image.open(file, formats=_FORMATS) as image:
             image.seek(frame)
-            _refuse_oversized(image, max_megapixels)
+            refuse_oversized(image.width, image.height, max_megapixels)
             # JPEG then skips the colour planes.
             image.draft("L", None)
             ImageOps.exif_transpose(image, in_place=True)
@@ -61,17 +61,20 @@ def encode_losslessly(pixels: NDArray[np.uint8]) -> bytes:
     return b"P5 %d %d 255\n" % (width, height) + pixels.tobytes()
 
 
-def _refuse_oversized(image: Image.Image, max_megapixels: float) -> None:
-    megapixels = image.width * image.height / 1e6
+def refuse_oversized(width: int, height: int, max_megapixels: float) -> None:
+    megapixels = width * height / 1e6
     if megapixels > max_megapixels:
         raise BadItem(
-            f"the image has {image.width} x {image.height} pixels ({megapixels:.1f} megapixels), "
+            f"the image has {width} x {height} pixels ({megapixels:.1f} megapixels), "
             f"over the limit of {max_megapixels:g}; raise --max-megapixels to read it"
         )
 
 
 def _stated_dpi(image: Image.Image) -> float | None:
-    dpi = float(image.info.get("dpi", (0, 0))[0])
+    return plausible_dpi(float(image.info.get("dpi", (0, 0))[0]))
+
+
+def plausible_dpi(dpi: float) -> float | None:
     low, high = _PLAUSIBLE_DPI
     # PNG stores dots a metre, so 300 comes back as 299.9994.
     return round(dpi, 1) if low <= round(dpi, 1) <= high else None

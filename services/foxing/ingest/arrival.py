@@ -9,6 +9,8 @@ from pathlib import Path, PurePath
 from foxing.document.formats import TEXT_SUFFIXES
 
 TIFF_SUFFIXES = frozenset({".tif", ".tiff", ".ptif"})
+#: Of the files that may hold many pages, each with a reference of its own.
+PAGED_SUFFIXES = TIFF_SUFFIXES | {".pdf"}
 IMAGE_SUFFIXES = TIFF_SUFFIXES | {
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".jp2", ".j2k", ".jpx", ".jpf"),
     *(".bmp", ".gif", ".webp", ".pbm", ".pgm", ".ppm", ".pnm"),
@@ -19,6 +21,7 @@ _SYSTEM_NAMES = frozenset(
 )
 # "0001.gt.txt" and "0001.alto.xml" belong to "0001.tif".
 _REFERENCE_MARK = re.compile(r"\.(gt|alto|page)$", re.IGNORECASE)
+_METS_NAME = re.compile(r"(^|[^a-z])mets\.xml$", re.IGNORECASE)
 _FRAME_NUMBER = re.compile(r"_\d{4,}$")
 
 
@@ -44,6 +47,18 @@ def is_litter(file_name: str) -> bool:
 
 def is_image(file_name: str) -> bool:
     return PurePath(file_name).suffix.lower() in IMAGE_SUFFIXES
+
+
+def is_pdf(file_name: str) -> bool:
+    return file_name.lower().endswith(".pdf")
+
+
+def is_archive(file_name: str) -> bool:
+    return file_name.lower().endswith(".zip")
+
+
+def is_readable(file_name: str) -> bool:
+    return is_image(file_name) or is_pdf(file_name) or is_archive(file_name) or is_text(file_name)
 
 
 def is_text(file_name: str) -> bool:
@@ -74,10 +89,13 @@ def references_by_stem(file_names: Iterable[str]) -> dict[str, str]:
 
 
 def inputs_among(file_names: Iterable[str]) -> list[str]:
-    """The files of one folder that are items, in order: no litter, and no one else's reference."""
+    """The files of one folder that are items, in order: no litter, and no one else's reference.
+
+    A METS file is none either: only a pass over a whole folder can tell which files are its own.
+    """
     names = sorted(name for name in file_names if not is_litter(name))
-    scans = {PurePath(name).stem for name in names if is_image(name)}
-    tiffs = {path.stem for path in map(PurePath, names) if path.suffix.lower() in TIFF_SUFFIXES}
+    scans = {PurePath(name).stem for name in names if is_image(name) or is_pdf(name)}
+    paged = {path.stem for path in map(PurePath, names) if path.suffix.lower() in PAGED_SUFFIXES}
     texts = {PurePath(name).stem for name in names if is_text(name)}
 
     def is_reference(stem: str) -> bool:
@@ -85,14 +103,15 @@ def inputs_among(file_names: Iterable[str]) -> list[str]:
         return (
             stem in scans
             or unmarked in scans
-            or _FRAME_NUMBER.sub("", unmarked) in tiffs
+            or _FRAME_NUMBER.sub("", unmarked) in paged
             or (stem.lower().endswith(".gt") and unmarked in texts)
         )
 
     return [
         name
         for name in names
-        if is_image(name) or (is_text(name) and not is_reference(PurePath(name).stem))
+        if is_readable(name)
+        and not (is_text(name) and (is_reference(PurePath(name).stem) or _METS_NAME.search(name)))
     ]
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from foxing.errors import WrongCall
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -12,3 +14,7 @@ class Choices:
     articles: bool = False
     #: The only METS file groups to use, by their USE.
     file_groups: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.reread and self.articles:
+            raise WrongCall("--articles are cut from the existing OCR, which --reread replaces.")

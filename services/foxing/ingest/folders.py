@@ -1,23 +1,24 @@
 """One pass over a file or a folder tree, with each input's reference."""
 
+import contextlib
 import functools
 import logging
 import os
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from foxing.errors import WrongCall
+from foxing.errors import BadItem, WrongCall
 from foxing.ingest.arrival import (
     Arrival,
     inputs_among,
-    is_image,
     is_litter,
-    is_text,
+    is_readable,
     name_of,
     printable,
     references_by_stem,
 )
+from foxing.ingest.packages import Package, is_mets
 
 log = logging.getLogger(__name__)
 
@@ -73,8 +74,8 @@ def arrivals_in(
         yield _arrival(location, location.parent, references)
         return
     unreadable: list[OSError] = []
-    for folder, file_names in walk(location, skip, unreadable.append):
-        for file_name in inputs_among(file_names):
+    for folder, inputs, _ in _sorted_out(walk(location, skip, unreadable.append)):
+        for file_name in inputs:
             yield _arrival(folder / file_name, location, references)
     for error in unreadable:
         folder = Path(error.filename)
@@ -90,14 +91,29 @@ def count_inputs(location: Path, skip: Collection[Path] = ()) -> int:
         return 1
     inputs = others = 0
     examples: list[str] = []
-    for _, file_names in walk(location, skip):
-        inputs += len(inputs_among(file_names))
-        unknown = [n for n in file_names if not (is_litter(n) or is_image(n) or is_text(n))]
+    for _, found, unknown in _sorted_out(walk(location, skip)):
+        inputs += len(found)
         others += len(unknown)
         examples = [*examples, *map(printable, unknown)][:3]
     if others:
         log.info("Passing over %d file(s) of other kinds, such as %s", others, ", ".join(examples))
     return inputs
+
+
+def _sorted_out(
+    folders: Iterable[tuple[Path, list[str]]],
+) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """Each folder's inputs, and its files of other kinds. A METS file stands for all it lists."""
+    packaged: set[Path] = set()
+    for folder, file_names in folders:
+        names = [name for name in file_names if not is_litter(name)]
+        packages = [name for name in names if is_mets(folder / name)]
+        for name in packages:
+            with contextlib.suppress(BadItem):  # Reading it as an input will report it.
+                packaged |= Package(folder / name).own_files()
+        loose = [name for name in names if name not in packages and folder / name not in packaged]
+        inputs = sorted([*packages, *inputs_among(loose)])
+        yield folder, inputs, [name for name in loose if not is_readable(name)]
 
 
 def _arrival(path: Path, root: Path, references: References | None) -> Arrival:

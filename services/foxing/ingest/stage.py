@@ -4,13 +4,12 @@ import contextlib
 from collections.abc import Iterator
 
 import foxing
-from foxing.document.blobs import open_blob
-from foxing.document.formats import read_document
+from foxing.document.formats import has_no_text
 from foxing.document.images import MAX_MEGAPIXELS, lift_pillows_limit
 from foxing.errors import BadItem
 from foxing.ingest.discovery import needs_reading
-from foxing.ingest.scan import fill_scan
-from foxing.v1.document_pb2 import Document
+from foxing.ingest.scan import fill_facsimile, fill_scan
+from foxing.ingest.texts import fit_to_scan, read_text
 from foxing.v1.item_pb2 import Flag, Item, Provenance, SourceFile
 
 
@@ -27,18 +26,28 @@ class IngestStage:
             if needs_reading(item):
                 fill_scan(item.scan, item.source, self._max_megapixels)
             else:
-                item.document.CopyFrom(_read(item.source, item))
+                self._take_text(item)
         if item.HasField("truth"):
             with _naming(item.truth, "its reference "):
-                item.reference.CopyFrom(_read(item.truth, item))
-        if item.request.scored and not item.HasField("reference"):
+                reference = read_text(item.truth, item.scan)
+            if not has_no_text(reference):
+                item.reference.CopyFrom(reference)
+        wanted = item.request.scored or item.HasField("truth")
+        if wanted and not item.HasField("reference"):
             item.flags.append(Flag.FLAG_NO_REFERENCE)
 
-
-def _read(file: SourceFile, item: Item) -> Document:
-    dpi = item.scan.dpi if item.scan.dpi and not item.scan.dpi_assumed else None
-    with open_blob(file.blob) as stream:
-        return read_document(stream, file.file_name, dpi=dpi)
+    def _take_text(self, item: Item) -> None:
+        warnings = []
+        if item.HasField("facsimile"):
+            try:
+                with _naming(item.facsimile, "its scan "):
+                    fill_facsimile(item.scan, item.facsimile, self._max_megapixels)
+            except BadItem as error:
+                # The text is sound without it.
+                warnings.append(str(error))
+        item.document.CopyFrom(read_text(item.source, item.scan))
+        item.document.warnings.extend(warnings)
+        fit_to_scan(item.document, item.scan)
 
 
 @contextlib.contextmanager

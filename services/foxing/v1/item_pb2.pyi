@@ -120,10 +120,13 @@ class SourceFile(_message.Message):
     BLOB_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     PART_FIELD_NUMBER: _builtins.int
+    TEXT_LAYER_FIELD_NUMBER: _builtins.int
     file_name: _builtins.str
     """For messages, and for its suffix. It is never opened."""
     part: _builtins.int
     """The frame or page, from 0."""
+    text_layer: _builtins.bool
+    """Of a page of a PDF: its text is meant, not its image."""
     @_builtins.property
     def blob(self) -> Global___Blob: ...
     def __init__(
@@ -132,10 +135,11 @@ class SourceFile(_message.Message):
         blob: Global___Blob | None = ...,
         file_name: _builtins.str = ...,
         part: _builtins.int = ...,
+        text_layer: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "file_name", b"file_name", "part", b"part"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "file_name", b"file_name", "part", b"part", "text_layer", b"text_layer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

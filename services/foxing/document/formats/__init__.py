@@ -38,8 +38,8 @@ def is_markup(file_name: str) -> bool:
 
 def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -> Document:
     """`dpi` is the scan's resolution, for files that measure in millimetres or inches."""
-    data = read_limited(file, file_name)
     try:
+        data = read_limited(file)
         if data.startswith(b"%PDF-"):
             from foxing.document.formats.pdf import read_pdf
 
@@ -51,19 +51,18 @@ def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -
         raise type(error)(f"{file_name}: {error}") from error
 
 
-def read_reference(file: BinaryIO, file_name: str) -> Document | None:
-    """None for ground truth that was laid out but never transcribed. A blank page counts."""
-    document = read_document(file, file_name)
-    return None if NO_TEXT in document.warnings else document
+def has_no_text(document: Document) -> bool:
+    """Whether it was laid out but never transcribed. A blank page is a reference; this is not."""
+    return NO_TEXT in document.warnings
 
 
-def read_limited(file: BinaryIO, file_name: str) -> bytes:
+def read_limited(file: BinaryIO) -> bytes:
     chunks, size = [], 0
     while chunk := file.read(2**22):
         chunks.append(chunk)
         size += len(chunk)
         if size > MAX_TEXT_BYTES:
-            raise BadItem(f"{file_name}: a text file may hold {MAX_TEXT_BYTES >> 20} MiB; split it")
+            raise BadItem(f"a text file may hold {MAX_TEXT_BYTES >> 20} MiB; split it")
     return b"".join(chunks)
 
 

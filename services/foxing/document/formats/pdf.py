@@ -3,6 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 import pypdfium2
@@ -38,7 +39,17 @@ def open_pdf(file: BinaryIO | bytes) -> Iterator[pypdfium2.PdfDocument]:
             raise BadItem(f"the PDF is damaged or needs a password: {error}") from error
 
 
-def has_text_layer(page: pypdfium2.PdfPage) -> bool:
+def text_layers(path: Path) -> list[bool]:
+    """For each page, whether it has text of its own."""
+    found = []
+    with path.open("rb") as file, open_pdf(file) as pdf:
+        for index in range(len(pdf)):
+            with contextlib.closing(pdf[index]) as page:
+                found.append(_has_text_layer(page))
+    return found
+
+
+def _has_text_layer(page: pypdfium2.PdfPage) -> bool:
     text = page.get_textpage()
     if next(_images(page), None) is None:
         return bool(text.get_text_range().strip())

@@ -17,12 +17,9 @@ _SECTIONS = ("Description", "Styles", "Tags", "ReadingOrder", "Layout")
 
 
 def enrich(original: Element, item: Item) -> bytes | None:
-    """As ALTO 4, the version that has both. None if the item's text is no longer this file's."""
+    """As ALTO 4, the version that has both. None if the entities lie on some other text."""
     root = _as_version_4(original)
-    reader = AltoReader(root, None)
-    if reader.document.text != item.document.text:
-        return None
-    taken = set(root.xpath("//@ID"))
+    taken = set(root.xpath("//@ID", smart_strings=False))
 
     def unused(prefix: str) -> Iterator[str]:
         return (name for number in count(1) if (name := f"{prefix}{number}") not in taken)
@@ -33,6 +30,11 @@ def enrich(original: Element, item: Item) -> bytes | None:
     for identifier, step in zip(unused("processing"), item.provenance, strict=False):
         add_processing(description, identifier, step)
 
+    if not item.document.entities:
+        return serialize(root, indent=False)
+    reader = AltoReader(root, None)
+    if reader.document.text != item.document.text:
+        return None
     tagged = {(entity.start, entity.end, entity.type) for entity in reader.document.entities}
     entities = [e for e in item.document.entities if (e.start, e.end, e.type) not in tagged]
     if entities:
