@@ -11,8 +11,11 @@ from foxing.errors import BadItem, FoxingError, TryLater, WrongCall
 if TYPE_CHECKING:
     from foxing.api.cluster.results import export, failed, prune, retry, status, wait
     from foxing.api.cluster.submit import submit
+    from foxing.api.compare import compare
+    from foxing.api.diagnose import diagnose
     from foxing.api.run import run
     from foxing.api.run_folder import stored_items
+    from foxing.api.text import text
     from foxing.runtime.settings import Settings
 
 __version__ = "0.1.0"
@@ -23,6 +26,8 @@ __all__ = [
     "Settings",
     "TryLater",
     "WrongCall",
+    "compare",
+    "diagnose",
     "export",
     "failed",
     "prune",
@@ -31,11 +36,12 @@ __all__ = [
     "status",
     "stored_items",
     "submit",
+    "text",
     "wait",
 ]
 
 _HOMES = {
-    "run": "api.run",
+    **{job: f"api.{job}" for job in ("compare", "diagnose", "run", "text")},
     "stored_items": "api.run_folder",
     "Settings": "runtime.settings",
     "submit": "api.cluster.submit",

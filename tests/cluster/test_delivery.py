@@ -192,7 +192,13 @@ def test_a_watched_folder_neither_misses_nor_repeats_over_a_restart(lane):
 
     write_page(lane.scans / "before.png", 1)
     lane.serve()
-    feed = ("ingest", f"--feed={lane.scans}", f"--collection={lane.name}", f"--engine={lane.name}")
+    feed = (
+        "ingest",
+        "--settle=0.2",
+        f"--feed={lane.scans}",
+        f"--collection={lane.name}",
+        f"--engine={lane.name}",
+    )
     lane.workers.append(watcher := lane.cluster.start(*feed))
     lane.wait_for(done=1)
     assert watcher.stop() == 0

@@ -209,7 +209,7 @@ def test_secret_options_reach_no_result(run, scans, out, capfd):
 def test_a_watched_folder_is_followed_until_stopped(run, scans, out):
     write_page(scans / "first.png")
     stop = threading.Event()
-    watcher = threading.Thread(target=run, kwargs={"watch": True, "stop": stop})
+    watcher = threading.Thread(target=run, kwargs={"watch": True, "settle": 0.2, "stop": stop})
     watcher.start()
     try:
         wait_until((out / "text" / "first.txt").exists)

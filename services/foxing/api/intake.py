@@ -1,23 +1,29 @@
 """From the user's inputs to admitted items. Both hosts take their work in this way."""
 
-import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import foxing
 from foxing.api.plan import Plan
 from foxing.errors import WrongCall
 from foxing.ingest.archives import discard_unpacked
 from foxing.ingest.arrival import Arrival
 from foxing.ingest.discovery import items_of
-from foxing.ingest.feeds import discard, is_remote, open_feed
+from foxing.ingest.feeds import Pace, discard, is_remote, open_feed
 from foxing.ingest.folders import References, arrivals_in, count_inputs
 from foxing.runtime.patience import Patience
 from foxing.runtime.results.admission import Admission, Applicant, digest_of
+from foxing.runtime.results.database import Database
 
 
 def locations_of(inputs: str | Path | Iterable[str | Path]) -> list[str]:
     return [str(inputs)] if isinstance(inputs, str | Path) else [str(each) for each in inputs]
+
+
+def pace_of(settle: float | None, poll: float | None, rate: float | None) -> Pace:
+    chosen = {"settle_seconds": settle, "poll_seconds": poll, "requests_per_second": rate}
+    return Pace(**{name: value for name, value in chosen.items() if value is not None})
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Inputs:
     s3_endpoint: str = ""
     #: None allows any host.
     allowed_hosts: Collection[str] | None = None
+    pace: Pace = field(default_factory=Pace)
 
     def count(self) -> int | None:
         """How many files there are, if that can be known."""
@@ -59,17 +66,31 @@ class Parcel:
     applicants: list[Applicant]
 
 
-@dataclass(frozen=True)
 class Intake:
-    plan: Plan
-    admission: Admission
-    #: Downloads lie here until they are released.
-    scratch: Path
-    stop: threading.Event
-    patiently: Patience
+    def __init__(
+        self,
+        plan: Plan,
+        database: Database,
+        scratch: Path,
+        patiently: Patience,
+        *,
+        fingerprints: Iterable[str] = (),
+        again: bool = False,
+    ) -> None:
+        """Downloads lie in `scratch` until released. `fingerprints` are the stages', if known."""
+        self.plan, self.scratch, self.patiently, self.stop = (
+            plan,
+            scratch,
+            patiently,
+            patiently.stop,
+        )
+        fingerprint = digest_of(foxing.__version__, *filter(None, fingerprints))
+        self.admission = Admission(database, fingerprint, digest_of(plan, fingerprint), again)
 
     def parcels(self, inputs: Inputs) -> Iterator[Parcel | None]:
         """Lazily. A watched feed gives None whenever it has nothing more for now."""
+        if inputs.watch and self.admission.again:
+            raise WrongCall("--again with --watch would never end. Run once with --again first.")
         references = References(inputs.truth) if inputs.truth else None
         for location, feed in self._feeds(inputs).items():
             for arrival in self._arrivals(location, inputs, references):
@@ -113,11 +134,12 @@ class Intake:
             return arrivals_in(Path(location), references, inputs.passed_over)
 
         def seen(key: str, version: str) -> bool:
-            # One pass tries failed items again. A watch would do so without end.
+            # A watch takes each arrival once, so that an upgrade does not send its whole past
+            # through again. One pass also takes what failed or had other settings.
             return not self.admission.again and self.patiently(
                 self.admission.was_handed_over,
                 self._version(key, version),
-                unless_failed=not inputs.watch,
+                with_these_settings=not inputs.watch,
             )
 
         return open_feed(
@@ -130,7 +152,8 @@ class Intake:
             s3_endpoint=inputs.s3_endpoint,
             truth=inputs.truth,
             skip=inputs.skip,
+            pace=inputs.pace,
         )
 
     def _version(self, key: str, version: str) -> str:
-        return digest_of(key, version, self.plan, self.admission.fingerprint)
+        return digest_of(self.plan.collection, key, version)

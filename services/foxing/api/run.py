@@ -11,11 +11,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-import foxing
 from foxing.api import stages
-from foxing.api.intake import Inputs, Intake, Parcel, locations_of
+from foxing.api.intake import Inputs, Intake, Parcel, locations_of, pace_of
 from foxing.api.plan import Plan, wants_entities
-from foxing.api.run_folder import RunFolder, open_run_folder, stored_items
+from foxing.api.run_folder import RunFolder, open_run_folder
 from foxing.errors import WrongCall
 from foxing.ingest.choices import Choices
 from foxing.recognize.choice import AUTO, choose_engine
@@ -24,11 +23,8 @@ from foxing.report.summary import Summary
 from foxing.runtime.embedded import EmbeddedHost, usable_cores
 from foxing.runtime.patience import Patience
 from foxing.runtime.plugins import plugin_class
-from foxing.runtime.results.admission import Admission, digest_of
 from foxing.runtime.settings import DEFAULT_TIMEOUT
 from foxing.v1.item_pb2 import Item
-
-__all__ = ["RunResult", "run", "stored_items"]
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +66,9 @@ def run(
     max_megapixels: float | None = None,
     again: bool = False,
     watch: bool = False,
+    settle: float | None = None,
+    poll: float | None = None,
+    rate: float | None = None,
     s3_endpoint: str = "",
     stop: threading.Event | None = None,
     progress: bool = False,
@@ -83,7 +82,14 @@ def run(
     locations = locations_of(inputs)
     if any(Path(each).resolve() == out.resolve() for each in locations):
         raise WrongCall("--out must not be the input folder. A folder inside it will do.")
-    sources = Inputs(locations, Path(truth) if truth else None, watch, [out], s3_endpoint)
+    sources = Inputs(
+        locations,
+        Path(truth) if truth else None,
+        watch,
+        [out],
+        s3_endpoint,
+        pace=pace_of(settle, poll, rate),
+    )
     check_formats(formats)
 
     model = str(model) if model else None
@@ -104,13 +110,17 @@ def run(
     if plan.entities:
         chosen = stages.given(model=str(entity_model) if entity_model else None)
         specs.append(stages.extract_stage(extractor or stages.DEFAULT_EXTRACTOR, chosen))
-    fingerprint = digest_of(foxing.__version__, *(s.fingerprint for s in specs if s.fingerprint))
     file_count = sources.count()
 
     with open_run_folder(out, formats) as folder:
-        admission = Admission(folder.database, fingerprint, again)
-        stop = stop or threading.Event()
-        intake = Intake(plan, admission, folder.scratch, stop, Patience(0, stop))
+        intake = Intake(
+            plan,
+            folder.database,
+            folder.scratch,
+            Patience(0, stop or threading.Event()),
+            fingerprints=[spec.fingerprint for spec in specs],
+            again=again,
+        )
         with (
             _progress_bar(file_count, shown=progress) as bar,
             EmbeddedHost(specs, workers or usable_cores(), timeout) as host,

@@ -87,6 +87,24 @@ request = together(
 )
 again = click.option("--again", is_flag=True, help="Do finished items again.")
 watch = click.option("--watch", is_flag=True, help="Keep taking what arrives, until stopped.")
+_positive = click.FloatRange(0, min_open=True)
+pace = together(
+    click.option(
+        "--settle",
+        type=click.FloatRange(0),
+        metavar="SECONDS",
+        help="How long a watched file must stay unchanged.  [default: 5]",
+    ),
+    click.option(
+        "--poll", type=_positive, metavar="SECONDS", help="The pause between two looks at a feed."
+    ),
+    click.option(
+        "--rate",
+        type=_positive,
+        metavar="N",
+        help="Requests a second to a IIIF server.  [default: 4]",
+    ),
+)
 engine_settings = together(
     click.option("--model", metavar="PATH", help="The engine's model, in place of its own."),
     click.option(

@@ -44,6 +44,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 @options.max_megapixels
 @options.again
 @options.watch
+@options.pace
 @click.option("--s3-endpoint", default="", metavar="URL", help="An S3 store other than Amazon's.")
 @click.pass_context
 def command(

@@ -30,6 +30,8 @@ def command() -> None:
 @click.option("--feed", metavar="INPUT", help="Watch this folder, s3:// prefix or IIIF URL.")
 @options.collection
 @options.request
+@options.existing_ocr
+@options.pace
 @options.one_engine
 @options.max_megapixels
 @_direct_only

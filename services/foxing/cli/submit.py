@@ -13,11 +13,13 @@ from foxing.runtime.settings import Settings
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @options.collection
 @options.request
+@options.existing_ocr
 @options.one_engine
 @options.again
 @options.watch
+@options.pace
 @click.option("--wait", is_flag=True, help="Return when nothing in the collection waits.")
-@with_settings(*KAFKA, *STORES, "max_backlog", "outage_seconds")
+@with_settings(*KAFKA, *STORES, "allowed_hosts", "max_backlog", "outage_seconds")
 def command(inputs: tuple[str, ...], wait: bool, settings: Settings, **job: Any) -> None:
     """Hand scans or existing OCR to a cluster.
 

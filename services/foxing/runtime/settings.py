@@ -63,7 +63,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     tls_cert_file: Annotated[str, _says("Serve gRPC over TLS with this certificate chain.")] = ""
     tls_key_file: Annotated[str, _says("That certificate's key.")] = ""
     allowed_hosts: Annotated[
-        str, _says("The hosts, with commas, from which a remote caller may have IIIF fetched.")
+        str, _says("The only hosts, with commas, to fetch IIIF from. gRPC callers need it set.")
     ] = ""
 
     timeout: Annotated[float, _says("Seconds that a stage may spend on an item.", gt=0)] = (
@@ -99,6 +99,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             name: os.environ.get(f"FOXING_{name.upper()}") for name in cls.__struct_fields__
         }
         return cls.parse({name: value for name, value in variables.items() if value} | overrides)
+
+    def host_list(self) -> list[str]:
+        return self.allowed_hosts.replace(",", " ").split()
 
     def secrets(self) -> list[str]:
         """The values that must never reach a log or a result."""

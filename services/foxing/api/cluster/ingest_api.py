@@ -62,7 +62,7 @@ class _IngestServicer:
     def SubmitIiif(
         self, request: messages.SubmitIiifRequest, context: Context
     ) -> messages.SubmitIiifResponse:
-        hosts = self._cluster.settings.allowed_hosts.replace(",", " ").split()
+        hosts = self._cluster.settings.host_list()
         with errors_as_statuses(context):
             if not request.url.startswith(("http://", "https://")):
                 raise WrongCall("A IIIF URL begins with http:// or https://.")

@@ -5,22 +5,21 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import foxing
 from foxing.api.cluster.connections import Connections
-from foxing.api.intake import Inputs, Intake, Parcel, locations_of
+from foxing.api.intake import Inputs, Intake, Parcel, locations_of, pace_of
 from foxing.api.plan import DEFAULT_COLLECTION, Plan, wants_entities
 from foxing.document.blobs import blob_of_bytes, read_blob
 from foxing.errors import BadItem
+from foxing.ingest.choices import Choices
 from foxing.recognize.choice import AUTO, choose_engine
 from foxing.runtime.blob_store import blobs_in, source_digest
 from foxing.runtime.cluster.broker import RESULTS, queue_of
 from foxing.runtime.cluster.envelopes import INLINE_BYTES
 from foxing.runtime.cluster.publisher import letter_for
 from foxing.runtime.patience import Patience
-from foxing.runtime.results.admission import Admission, digest_of
 from foxing.runtime.settings import Settings
 from foxing.runtime.stage import fail
 from foxing.v1.item_pb2 import Cause, Item
@@ -49,18 +48,31 @@ def submit(
     truth: str | Path | None = None,
     profile: str = "strict",
     steps: str | Sequence[str] | None = None,
+    reread: bool | None = None,
+    articles: bool = False,
+    file_groups: Sequence[str] = (),
     engine: str = AUTO,
     again: bool = False,
     watch: bool = False,
+    settle: float | None = None,
+    poll: float | None = None,
+    rate: float | None = None,
     settings: Settings | None = None,
     stop: threading.Event | None = None,
 ) -> Submitted:
     """Do what `foxing submit` does. It returns when the broker has every item."""
     with Connections(settings) as cluster:
-        truth = Path(truth) if truth else None
-        sources = Inputs(locations_of(inputs), truth, watch, (), cluster.settings.s3_endpoint)
+        sources = Inputs(
+            locations_of(inputs),
+            Path(truth) if truth else None,
+            watch,
+            s3_endpoint=cluster.settings.s3_endpoint,
+            allowed_hosts=cluster.settings.host_list() or None,
+            pace=pace_of(settle, poll, rate),
+        )
         sources.count()
         plan = cluster_plan(cluster, collection, lang, engine, profile, steps, truth is not None)
+        plan = replace(plan, choices=Choices(reread, articles, tuple(file_groups)))
         patiently = Patience(cluster.settings.outage_seconds, stop or threading.Event())
         with tempfile.TemporaryDirectory(prefix="foxing-") as scratch:
             return Submitter(cluster, plan, patiently, Path(scratch), again).submit(sources)
@@ -92,8 +104,7 @@ class Submitter:
         self, cluster: Connections, plan: Plan, patiently: Patience, scratch: Path, again: bool
     ) -> None:
         self._cluster, self._patiently = cluster, patiently
-        admission = Admission(cluster.database, digest_of(foxing.__version__), again)
-        self.intake = Intake(plan, admission, scratch, patiently.stop, patiently)
+        self.intake = Intake(plan, cluster.database, scratch, patiently, again=again)
         self.counts = Submitted()
         self._unsent: list[Item] = []
         self._sent_at = time.monotonic()

@@ -61,6 +61,8 @@ class Admission:
     database: Database
     #: Sums up the version and settings, for the items' ids.
     fingerprint: str
+    #: Sums up the request too, by which a feed knows what it need not fetch again.
+    settings: str = ""
     #: Do finished items again.
     again: bool = False
     began_at: float = field(default_factory=time.time)
@@ -80,14 +82,16 @@ class Admission:
                 if not retries_left:
                     raise
 
-    def was_handed_over(self, arrival: str, *, unless_failed: bool) -> bool:
+    def was_handed_over(self, arrival: str, *, with_these_settings: bool) -> bool:
+        """With these settings, it also must not have failed."""
+        query = sa.select(items.c.handed_over, items.c.status, items.c.settings).distinct()
         with self.database.reading() as connection:
-            query = sa.select(items.c.handed_over, items.c.status).where(items.c.arrival == arrival)
-            rows = connection.execute(query.distinct()).all()
-        failed = any(row.status == Status.FAILED for row in rows)
-        return (
-            bool(rows) and all(row.handed_over for row in rows) and not (failed and unless_failed)
-        )
+            rows = connection.execute(query.where(items.c.arrival == arrival)).all()
+        if with_these_settings and any(
+            row.status == Status.FAILED or row.settings != self.settings for row in rows
+        ):
+            return False
+        return bool(rows) and all(row.handed_over for row in rows)
 
     def forget_absent_failures(self, feed: str) -> None:
         """After a whole pass over a folder: bad files that the user has taken out count no more."""
@@ -111,6 +115,7 @@ class Admission:
             "origin": applicant.origin,
             "feed": feed,
             "arrival": applicant.arrival,
+            "settings": self.settings,
             "admitted_at": time.time(),
         }
         if not applicant.already_done:

@@ -27,10 +27,11 @@ items = Table(
     Column("engine", Text, nullable=False),
     Column("source_digest", Text, nullable=False),
     # Digests, as paths and URLs can hold secrets: of the input that owns the name, of the folder or
-    # feed that held it, and of that input's version with the settings.
+    # feed that held it, of that input's version, and of the settings.
     Column("origin", Text, nullable=False),
     Column("feed", Text, nullable=False),
     Column("arrival", Text, nullable=False),
+    Column("settings", Text, nullable=False),
     # The broker has the item or, in the embedded host, its files are written.
     Column("handed_over", Boolean, nullable=False),
     Column("admitted_at", Double, nullable=False),

@@ -14,19 +14,15 @@ def upgrade() -> None:
         Column(
             "name_key", Text().with_variant(Text(collation="C"), "postgresql"), primary_key=True
         ),
-        *(
-            Column(name, Text, nullable=False)
-            for name in (
-                "name",
-                "id",
-                "status",
-                "engine",
-                "source_digest",
-                "origin",
-                "feed",
-                "arrival",
-            )
-        ),
+        Column("name", Text, nullable=False),
+        Column("id", Text, nullable=False),
+        Column("status", Text, nullable=False),
+        Column("engine", Text, nullable=False),
+        Column("source_digest", Text, nullable=False),
+        Column("origin", Text, nullable=False),
+        Column("feed", Text, nullable=False),
+        Column("arrival", Text, nullable=False),
+        Column("settings", Text, nullable=False),
         Column("handed_over", Boolean, nullable=False),
         Column("admitted_at", Double, nullable=False),
         Column("finished_at", Double),
