@@ -3,9 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from foxing.errors import TryLater, WrongCall
+from foxing.ingest.discovery import items_of
 from foxing.ingest.feeds import bucket, discard
 from foxing.runtime.blob_store import open_object_store
-from tests.support.feeding import names, one_look, until_settled
+from tests.support.feeding import mets_of, names, one_look, until_settled
 
 
 @pytest.fixture
@@ -41,9 +42,22 @@ def test_objects_are_read_as_a_folder_would_be(consumer, s3, prefix, put, tmp_pa
         (odd, f"{odd}.tif", None),
         ("box/b", "box/b.xml", None),
     ]
+    assert arrivals[0].path.with_suffix(".txt").read_text() == "a.txt"
     for arrival in arrivals:
         discard(arrival, consumer.scratch)
     assert list(consumer.scratch.iterdir()) == []
+
+
+def test_a_package_is_downloaded_whole_as_one_arrival(consumer, s3, prefix, put):
+    put("issue/scans/1.tif", "issue/ocr/1.txt", "issue/scans/2.tif", "loose.jpg")
+    pages = ["scans/1.tif", "ocr/1.txt"], ["scans/2.tif", "ocr/missing.txt"]
+    put("issue/0002647.xml", content=mets_of(*pages))
+    package, loose = consumer.read(prefix, s3_endpoint=s3.endpoint)
+    items = items_of(package)
+    assert [item.name for item in items] == ["issue/ocr/1", "issue/scans/2"]
+    assert items[0].facsimile.file_name == "1.tif"
+    discard(package, consumer.scratch)
+    assert list(consumer.scratch.iterdir()) == [loose.path.parent]
 
 
 def test_a_listing_of_several_pages_is_whole_and_downloads_are_lazy(consumer, s3, prefix, put):

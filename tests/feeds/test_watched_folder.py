@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foxing.errors import TryLater, WrongCall
-from foxing.ingest.feeds import discard, disk
+from foxing.ingest.feeds import discard, disk, stock
 from foxing.ingest.feeds import folder as folder_feed
 from foxing.ingest.folders import References, arrivals_in
-from tests.support.feeding import SETTLE, Consumer, names, one_look, until_settled
+from tests.support.feeding import SETTLE, Consumer, mets_of, names, one_look, until_settled
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def put(folder, *paths):
 
 def looks_while_growing(feed, path):
     arrivals = []
-    for _ in range(12):
+    for _ in range(15):
         with path.open("ab") as file:
             file.write(b"more")
         arrivals += one_look(feed)
@@ -118,6 +118,40 @@ def test_clearing_a_scan_away_does_not_make_its_reference_an_item(consumer, inbo
     assert until_settled(feed) == []
 
 
+PACKAGE = mets_of(["./scans/1.tif", "ocr/page%201.xml"], ["scans/2.tif", "../outside.jpg"])
+
+
+@pytest.mark.parametrize("mets_comes", ["first", "last"])
+def test_a_package_that_is_copied_slowly_arrives_once_and_whole(consumer, inbox, mets_comes):
+    feed, issue = consumer.open(inbox, watch=True), inbox / "issue"
+    put(inbox, "outside.jpg", "issue/scans/1.tif", "issue/ocr/page 1.xml")
+    if mets_comes == "first":
+        (issue / "0002647.xml").write_bytes(PACKAGE)
+    assert names(looks_while_growing(feed, issue / "scans/.2.tif.part")) == ["outside"]
+    (issue / "scans/.2.tif.part").rename(issue / "scans/2.tif")
+    if mets_comes == "last":
+        (issue / "0002647.xml").write_bytes(PACKAGE)
+    assert names(until_settled(feed)) == ["issue/0002647"]
+    assert until_settled(consumer.open(inbox, watch=True)) == []
+
+
+def test_a_package_comes_again_with_a_late_file_of_its_own_but_not_with_another(consumer, inbox):
+    put(inbox, "issue/scans/1.tif")
+    (inbox / "issue/mets.xml").write_bytes(PACKAGE)
+    (inbox / "broken-mets.xml").write_bytes(PACKAGE[:150])
+    feed = consumer.open(inbox, watch=True)
+    assert names(until_settled(feed)) == ["broken-mets", "issue/mets"]
+    put(inbox, "issue/scans/2.tif", "issue/scans/unlisted.tif")
+    assert names(until_settled(feed)) == ["issue/mets", "issue/scans/unlisted"]
+
+
+def test_a_folder_that_never_stops_filling_is_not_held_for_ever(consumer, inbox, monkeypatch):
+    monkeypatch.setattr(stock, "_PATIENCE", 0.1)
+    put(inbox, "box/a.jpg")
+    feed = consumer.open(inbox, watch=True)
+    assert names(looks_while_growing(feed, inbox / "box/scanner.log")) == ["box/a"]
+
+
 def test_a_restart_neither_misses_nor_repeats(consumer, inbox):
     put(inbox, "a.jpg", "b.jpg", "c.jpg")
     feed = consumer.open(inbox, watch=True)
@@ -181,7 +215,7 @@ def test_stopping_ends_the_watch_and_discarding_spares_the_users_file(consumer, 
 
 
 STEMS = ["a", "a_0001", "a_0002", "a_0001_0001", "a.b", "a.b_0001", "b", "é", "e\u0301", ".x"]
-SUFFIXES = [".tif", ".JPG", ".txt", ".xml", ".alto.xml", ".md5"]
+SUFFIXES = [".tif", ".JPG", ".txt", ".xml", ".alto.xml", ".md5", ".pdf", ".zip"]
 FILES = st.builds(str.__add__, st.sampled_from(STEMS), st.sampled_from(SUFFIXES))
 
 

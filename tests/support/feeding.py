@@ -118,3 +118,19 @@ class Site:
     def collection(self, name, members):
         self.answers[f"/{name}"] = {"type": "Collection", "items": [{"id": url} for url in members]}
         return f"{self.url}/{name}"
+
+
+def mets_of(*pages):
+    """A METS file's bytes. Each page is the addresses of its files."""
+    hrefs = [href for page in pages for href in page]
+    files = "".join(
+        f'<file ID="f{n}"><FLocat x:href="{href}"/></file>' for n, href in enumerate(hrefs)
+    )
+    pointers = (
+        "".join(f'<fptr FILEID="f{hrefs.index(href)}"/>' for href in page) for page in pages
+    )
+    divisions = "".join(f'<div TYPE="page">{each}</div>' for each in pointers)
+    return (
+        '<mets xmlns="http://www.loc.gov/METS/" xmlns:x="http://www.w3.org/1999/xlink">'
+        f"<fileSec><fileGrp>{files}</fileGrp></fileSec><structMap>{divisions}</structMap></mets>"
+    ).encode()

@@ -55,7 +55,7 @@ SIGNALS = {
     # A book printed on one side has every second page blank, and must not count.
     "no_text": Signal(lambda rows: rows["no_text"], margin=0.65, is_share=True),
     "estimated_cer": Signal(lambda rows: rows["estimated_cer"], margin=0.03, factor=2),
-    "confidence": Signal(lambda rows: 1 - rows["confidence"], margin=0.05, factor=2),
+    "confidence": Signal(lambda rows: 1 - rows["confidence"], margin=0.05, factor=1.5),
     "cer": Signal(_measured_cer, margin=0.03, factor=2),
 }
 

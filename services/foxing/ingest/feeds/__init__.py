@@ -42,7 +42,7 @@ def open_feed(
         if location.startswith("s3://"):
             from foxing.ingest.feeds.bucket import BucketFeed
 
-            feed = BucketFeed(location, s3_endpoint, truth, scratch, seen, settle_seconds)
+            feed = BucketFeed(location, s3_endpoint, truth, scratch, seen, settle_seconds, stop)
         elif is_remote(location):
             from foxing.ingest.feeds.iiif import IiifFeed
             from foxing.ingest.feeds.web import Fetcher

@@ -1,21 +1,26 @@
 """The objects below an S3 prefix, read as if they were a folder tree."""
 
 import contextlib
+import tempfile
+import threading
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 
+from foxing.document.formats import read_limited
 from foxing.errors import BadItem, TryLater, WrongCall
-from foxing.ingest.arrival import Arrival, is_litter, name_of
+from foxing.ingest.arrival import Arrival, is_litter, is_readable, name_of
 from foxing.ingest.discovery import MAX_FILE_BYTES
 from foxing.ingest.feeds.disk import listing_of, names_in
-from foxing.ingest.feeds.feed import Seen, download_folder
-from foxing.ingest.feeds.shelf import Listing, Ready, Shelf, Stamp
+from foxing.ingest.feeds.feed import Seen, Stopped, download_folder
+from foxing.ingest.feeds.settling import Listing, Stamp
+from foxing.ingest.feeds.stock import Ready, Stock
+from foxing.ingest.packages import is_mets
 from foxing.runtime.blob_store import open_object_store
 
-# Linux allows a file name 255 bytes, and S3 a key 1,024.
-_LONGEST_FILE_NAME = 60
+_LONGEST_FILE_NAME = 255
+_FEW_NEIGHBOURS = 8
 
 
 class BucketFeed:
@@ -29,6 +34,7 @@ class BucketFeed:
         scratch: Path,
         seen: Seen,
         settle_seconds: float,
+        stop: threading.Event,
     ) -> None:
         self._url = url.rstrip("/")
         with self._errors():
@@ -36,24 +42,25 @@ class BucketFeed:
         self._truth = truth
         self._scratch = scratch
         self._seen = seen
-        self._settle_seconds = settle_seconds
-        self._shelves: dict[PurePosixPath, Shelf] = {}
+        self._stop = stop
+        self._stock = Stock(settle_seconds, self._read_mets)
 
     def look(self) -> Iterator[Arrival]:
-        waiting, present = [PurePosixPath()], set()
+        waiting, present = [PurePosixPath()], []
         while waiting:
-            present.add(folder := waiting.pop())
+            if self._stop.is_set():
+                raise Stopped
+            present.append(folder := waiting.pop())
             listing, subfolders = self._list(folder)
             waiting += sorted(subfolders, reverse=True)
-            shelf = self._shelves.setdefault(folder, Shelf(self._settle_seconds))
-            settled_references = set()
+            shelf = self._stock.shelf(folder)
+            shelf.files.observe(listing)
             if self._truth:
-                place = self._truth / folder
-                references = listing_of(place, names_in(place), shelf.references, thorough=True)
-                settled_references = shelf.references.observe(references)
-            for ready in shelf.ready(shelf.files.observe(listing), settled_references):
-                yield from self._arrival(folder, ready)
-        self._shelves = {folder: self._shelves[folder] for folder in present}
+                place, references = self._truth / folder, shelf.references
+                references.observe(listing_of(place, names_in(place), references, thorough=True))
+        self._stock.keep_only(present)
+        for ready in self._stock.ready():
+            yield from self._arrival(ready)
 
     def _list(self, folder: PurePosixPath) -> tuple[Listing, list[PurePosixPath]]:
         # A folder at a time, as an object's neighbours decide whether it is an input.
@@ -68,38 +75,58 @@ class BucketFeed:
         subfolders = map(PurePosixPath, found["common_prefixes"])
         return listing, [each for each in subfolders if each != folder and not is_litter(each.name)]
 
-    def _arrival(self, folder: PurePosixPath, ready: Ready) -> Iterator[Arrival]:
-        relative = folder / ready.file_name
-        name, key = name_of(relative), f"{self._url}/{relative}"
+    def _read_mets(self, relative: PurePosixPath) -> bytes | None:
+        # Each object that is looked into costs a request, at every start.
+        neighbours = self._stock.shelf(relative.parent).files.stamps
+        if "mets" not in relative.name.lower() and len(neighbours) > _FEW_NEIGHBOURS:
+            return None
+        with contextlib.suppress(BadItem), tempfile.TemporaryDirectory(prefix="foxing-") as folder:
+            if self._download(relative, path := Path(folder, "file.xml")) and is_mets(path):
+                with path.open("rb") as file:
+                    return read_limited(file)
+        return None
+
+    def _arrival(self, ready: Ready) -> Iterator[Arrival]:
+        name, key = name_of(ready.path), f"{self._url}/{ready.path}"
         if self._seen(key, ready.version):
             return
         try:
-            with self._errors():
-                path = self._download(relative)
+            with download_folder(self._scratch) as folder:
+                if not self._download(ready.path, path := folder / ready.path.name):
+                    folder.rmdir()
+                    return
+                for each in ready.companions:
+                    if is_readable(each.name):
+                        self._download(each, folder / each.relative_to(ready.path.parent))
         except BadItem as error:
-            yield Arrival(name, None, key, error=f"{relative.name}: {error}")
+            yield Arrival(name, None, key, error=str(error))
         else:
-            truth = (
-                self._truth / folder / ready.reference if self._truth and ready.reference else None
-            )
-            if path:
-                yield Arrival(name, path, key, ready.version, truth)
+            truth = self._truth / ready.reference if self._truth and ready.reference else None
+            yield Arrival(name, path, key, ready.version, truth)
 
-    def _download(self, relative: PurePosixPath) -> Path | None:
-        """None if it was deleted since it was listed."""
-        try:
-            response = self._objects.get(str(relative))
-        except FileNotFoundError:
-            return None
-        except PermissionDeniedError:
-            raise BadItem("the store refused access to it, or has archived it") from None
-        if response.meta["size"] > MAX_FILE_BYTES:
-            raise BadItem(f"it is over the limit of {MAX_FILE_BYTES >> 30} GiB")
-        with download_folder(self._scratch) as folder:
-            path = folder / relative.name[-_LONGEST_FILE_NAME:]
+    def _download(self, relative: PurePosixPath, path: Path) -> bool:
+        """False if it was deleted since it was listed."""
+        if self._stop.is_set():
+            raise Stopped
+        if len(relative.name.encode()) > _LONGEST_FILE_NAME:
+            raise BadItem(f"{relative.name}: its name is longer than a file's may be")
+        with self._errors():
+            try:
+                response = self._objects.get(str(relative))
+            except FileNotFoundError:
+                return False
+            except PermissionDeniedError:
+                raise BadItem(
+                    f"{relative.name}: the store refuses it, or has archived it"
+                ) from None
+            if response.meta["size"] > MAX_FILE_BYTES:
+                raise BadItem(
+                    f"{relative.name}: it is over the limit of {MAX_FILE_BYTES >> 30} GiB"
+                )
+            path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("wb") as file:
                 file.writelines(response.stream())
-            return path
+        return True
 
     @contextlib.contextmanager
     def _errors(self) -> Iterator[None]:

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from foxing.ingest.feeds.shelf import Files, Listing, Stamp
+from foxing.ingest.feeds.settling import Files, Listing, Stamp
 
 
 def stamp_of(path: str | Path) -> Stamp | None:
