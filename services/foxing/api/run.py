@@ -105,7 +105,10 @@ def run(
         # Refused now, and not page by page.
         plugin_class("engine", plan.engine).check_language(plan.language)
     options = {**(engine_options or {}), **stages.given(model=model, device=device)}
-    specs = [stages.ingest_stage(max_megapixels), stages.recognize_stage(plan.engine, options)]
+    specs = [
+        stages.ingest_stage(max_megapixels),
+        stages.recognize_stage(plan.engine, options, max_megapixels),
+    ]
     specs += [stages.ALIGN, stages.SCORE]
     if plan.entities:
         chosen = stages.given(model=str(entity_model) if entity_model else None)

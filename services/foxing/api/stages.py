@@ -19,11 +19,13 @@ def ingest_stage(max_megapixels: float | None = None) -> StageSpec:
     )
 
 
-def recognize_stage(engine: str, options: Mapping[str, object], alias: str = "") -> StageSpec:
+def recognize_stage(
+    engine: str, options: Mapping[str, object], max_megapixels: float | None = None, alias: str = ""
+) -> StageSpec:
     return StageSpec(
         "recognize",
         "foxing.recognize.stage:RecognizeStage",
-        {"engine": engine, "options": dict(options)},
+        given(engine=engine, options=dict(options), max_megapixels=max_megapixels),
         variant=alias or engine,
         fingerprint=plugin_fingerprint("engine", engine, options),
         reads=("scan.image",),

@@ -49,6 +49,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 @click.pass_context
 def command(
     context: click.Context,
+    /,
     inputs: tuple[str, ...],
     out: Path,
     engines: tuple[str, ...],

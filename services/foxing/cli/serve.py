@@ -52,6 +52,7 @@ def ingest(
 @command.command()
 @options.one_engine
 @options.engine_settings
+@options.max_megapixels
 @click.option(
     "--as",
     "alias",
@@ -67,6 +68,7 @@ def recognize(
     engine_options: dict[str, str],
     model: str | None,
     device: str | None,
+    max_megapixels: float | None,
     **host: Any,
 ) -> None:
     """Read scans with one engine, from that engine's own topic."""
@@ -76,7 +78,7 @@ def recognize(
     from foxing.recognize.choice import choose_engine
 
     chosen = engine_options | given(model=model, device=device)
-    spec = recognize_stage(choose_engine(engine, model=model), chosen, alias)
+    spec = recognize_stage(choose_engine(engine, model=model), chosen, max_megapixels, alias)
     check_engine_name(spec.variant)
     serve_stage(spec, stop=_until_signalled(), **host)
 

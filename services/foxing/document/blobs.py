@@ -1,11 +1,14 @@
 """Making and opening blobs, wherever their bytes lie."""
 
+import contextlib
 import hashlib
 import io
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from foxing.v1.item_pb2 import Blob
+from foxing.errors import BadItem
+from foxing.v1.item_pb2 import Blob, SourceFile
 
 
 def blob_of_bytes(data: bytes) -> Blob:
@@ -31,3 +34,15 @@ def open_blob(blob: Blob) -> BinaryIO:
 def read_blob(blob: Blob) -> bytes:
     with open_blob(blob) as file:
         return file.read()
+
+
+@contextlib.contextmanager
+def naming(file: SourceFile, role: str = "") -> Iterator[None]:
+    """Make whatever goes wrong in reading the file a `BadItem` that begins with its name."""
+    try:
+        yield
+    except BadItem as error:
+        named = str(error).startswith(file.file_name)
+        raise BadItem(f"{role}{error}" if named else f"{role}{file.file_name}: {error}") from error
+    except OSError as error:
+        raise BadItem(f"{role}{file.file_name}: it cannot be read ({error.strerror})") from error

@@ -1,6 +1,8 @@
 """Decodes a page image, however it was saved, to upright 8-bit grey on white."""
 
+import contextlib
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -27,8 +29,14 @@ class DecodedPage:
     pixels: NDArray[np.uint8]
     #: None if the file states no plausible resolution.
     dpi: float | None
-    #: Pillow's name for the file's format.
+
+
+@dataclass(frozen=True)
+class Header:
+    #: Pillow's name for it.
     format: str
+    dpi: float | None
+    has_more_frames: bool
 
 
 def lift_pillows_limit() -> None:
@@ -39,14 +47,26 @@ def lift_pillows_limit() -> None:
 def decode_page(
     file: BinaryIO, frame: int = 0, max_megapixels: float = MAX_MEGAPIXELS
 ) -> DecodedPage:
+    with _opened(file, frame, max_megapixels) as image:
+        # JPEG then skips the colour planes.
+        image.draft("L", None)
+        ImageOps.exif_transpose(image, in_place=True)
+        return DecodedPage(_grey_pixels(image), _stated_dpi(image))
+
+
+def read_header(file: BinaryIO, max_megapixels: float = MAX_MEGAPIXELS) -> Header:
+    with _opened(file, 0, max_megapixels) as image:
+        more = image.format == "TIFF" and getattr(image, "is_animated", False)
+        return Header(image.format or "", _stated_dpi(image), more)
+
+
+@contextlib.contextmanager
+def _opened(file: BinaryIO, frame: int, max_megapixels: float) -> Iterator[Image.Image]:
     try:
         with Image.open(file, formats=_FORMATS) as image:
             image.seek(frame)
             refuse_oversized(image.width, image.height, max_megapixels)
-            # JPEG then skips the colour planes.
-            image.draft("L", None)
-            ImageOps.exif_transpose(image, in_place=True)
-            return DecodedPage(_grey_pixels(image), _stated_dpi(image), image.format or "")
+            yield image
     except UnidentifiedImageError as error:
         raise BadItem(
             "it is not a readable JPEG, PNG, TIFF or JPEG 2000 image; its header may be damaged"

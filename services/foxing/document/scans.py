@@ -1,20 +1,29 @@
-"""The pixels of an item's images, decoded once when several stages share a process."""
+"""What an item keeps of a decoded page: its size, its resolution and a preview."""
 
-from foxing.document.blobs import open_blob
-from foxing.document.images import MAX_MEGAPIXELS, DecodedPage, decode_page
-from foxing.v1.item_pb2 import Blob
+import io
+import math
 
-_handed_on: dict[str, DecodedPage] = {}
+from PIL import Image
+
+from foxing.document.blobs import blob_of_bytes
+from foxing.document.images import ASSUMED_DPI, DecodedPage
+from foxing.v1.item_pb2 import Scan
+
+_PREVIEW_SIDE = 1500
+_PREVIEW_QUALITY = 55
 
 
-def hand_on(image: Blob, page: DecodedPage) -> None:
-    """Keep the latest page, for the next stage in this process."""
-    _handed_on.clear()
-    _handed_on[image.digest] = page
+def set_resolution(scan: Scan, stated_dpi: float | None) -> None:
+    scan.dpi, scan.dpi_assumed = stated_dpi or ASSUMED_DPI, stated_dpi is None
 
 
-def page_of(image: Blob, max_megapixels: float = MAX_MEGAPIXELS) -> DecodedPage:
-    if page := _handed_on.pop(image.digest, None):
-        return page
-    with open_blob(image) as file:
-        return decode_page(file, max_megapixels=max_megapixels)
+def describe(scan: Scan, page: DecodedPage) -> None:
+    """A resolution that the scan already has is kept: its image may be a copy that states none."""
+    if not scan.dpi:
+        set_resolution(scan, page.dpi)
+    scan.height, scan.width = page.pixels.shape
+    # By a whole factor, which takes a tenth of the time of resampling.
+    small = Image.fromarray(page.pixels).reduce(math.ceil(max(page.pixels.shape) / _PREVIEW_SIDE))
+    jpeg = io.BytesIO()
+    small.save(jpeg, "JPEG", quality=_PREVIEW_QUALITY)
+    scan.preview.CopyFrom(blob_of_bytes(jpeg.getvalue()))

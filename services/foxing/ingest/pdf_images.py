@@ -20,4 +20,4 @@ def render_page(file: BinaryIO, index: int, max_megapixels: float) -> DecodedPag
         pixels = bitmap.to_numpy().reshape(height, width).copy()
         bitmap.close()
         dpi = round(width / page.get_width() * POINTS_PER_INCH)
-        return DecodedPage(pixels, plausible_dpi(dpi), "PDF")
+        return DecodedPage(pixels, plausible_dpi(dpi))

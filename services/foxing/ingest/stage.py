@@ -1,16 +1,15 @@
-"""The ingest stage: decodes an item's files into its scan or its text, and its reference."""
+"""The ingest stage: checks an item's files, and makes its scan or its text, and its reference."""
 
-import contextlib
-from collections.abc import Iterator
 
 import foxing
+from foxing.document.blobs import naming
 from foxing.document.formats import has_no_text
 from foxing.document.images import MAX_MEGAPIXELS, lift_pillows_limit
 from foxing.errors import BadItem
 from foxing.ingest.discovery import needs_reading
 from foxing.ingest.scan import fill_facsimile, fill_scan
 from foxing.ingest.texts import fit_to_scan, read_text
-from foxing.v1.item_pb2 import Flag, Item, Provenance, SourceFile
+from foxing.v1.item_pb2 import Flag, Item, Provenance
 
 
 class IngestStage:
@@ -20,7 +19,7 @@ class IngestStage:
         self.provenance = Provenance(version=foxing.__version__)
 
     def __call__(self, item: Item) -> None:
-        with _naming(item.source):
+        with naming(item.source):
             if not item.source.blob.size:
                 raise BadItem("the file is empty")
             if needs_reading(item):
@@ -28,7 +27,7 @@ class IngestStage:
             else:
                 self._take_text(item)
         if item.HasField("truth"):
-            with _naming(item.truth, "its reference "):
+            with naming(item.truth, "its reference "):
                 reference = read_text(item.truth, item.scan)
             if not has_no_text(reference):
                 item.reference.CopyFrom(reference)
@@ -40,7 +39,7 @@ class IngestStage:
         warnings = []
         if item.HasField("facsimile"):
             try:
-                with _naming(item.facsimile, "its scan "):
+                with naming(item.facsimile, "its scan "):
                     fill_facsimile(item.scan, item.facsimile, self._max_megapixels)
             except BadItem as error:
                 # The text is sound without it.
@@ -48,14 +47,3 @@ class IngestStage:
         item.document.CopyFrom(read_text(item.source, item.scan))
         item.document.warnings.extend(warnings)
         fit_to_scan(item.document, item.scan)
-
-
-@contextlib.contextmanager
-def _naming(file: SourceFile, role: str = "") -> Iterator[None]:
-    try:
-        yield
-    except BadItem as error:
-        named = str(error).startswith(file.file_name)
-        raise BadItem(f"{role}{error}" if named else f"{role}{file.file_name}: {error}") from error
-    except OSError as error:
-        raise BadItem(f"{role}{file.file_name}: it cannot be read ({error.strerror})") from error

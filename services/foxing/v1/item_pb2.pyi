@@ -147,7 +147,7 @@ Global___SourceFile: _TypeAlias = SourceFile  # noqa: Y015
 
 @_typing.final
 class Scan(_message.Message):
-    """A page image that is known to decode."""
+    """A page image. The stage that decodes it sets its size and preview."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

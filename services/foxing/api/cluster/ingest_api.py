@@ -9,6 +9,7 @@ from typing import BinaryIO
 from urllib.parse import urlsplit
 
 import grpc
+from grpc import ServicerContext as Context
 
 from foxing.api.cluster.connections import Connections
 from foxing.api.cluster.results import progress
@@ -24,8 +25,6 @@ from foxing.runtime.patience import Patience
 from foxing.runtime.results.store import Counts
 from foxing.v1 import services_pb2 as messages
 from foxing.v1.services_pb2_grpc import add_IngestServiceServicer_to_server
-
-Context = grpc.ServicerContext
 
 _LONGEST_NAME, _LONGEST_PART = 1000, 240
 
@@ -106,7 +105,8 @@ class _IngestServicer:
         if found is None:
             context.abort(grpc.StatusCode.NOT_FOUND, "The collection has no item of that name.")
         assert found
-        return messages.GetResultResponse(status=f"ITEM_STATUS_{found[0].name}", item=found[1])
+        status = messages.ItemStatus.Value(f"ITEM_STATUS_{found[0].name}")
+        return messages.GetResultResponse(status=status, item=found[1])
 
     @contextlib.contextmanager
     def _submitter(self, job: messages.Job, scored: bool, context: Context) -> Iterator[Submitter]:

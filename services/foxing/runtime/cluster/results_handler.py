@@ -70,6 +70,6 @@ class ResultsHandler:
 
 def _drop_spent_files(item: Item) -> None:
     """Small files travel inside the item. Only a source of text is read again, by export."""
-    for field in ("truth", "facsimile", *(["source"] if item.request.engine else [])):
-        if item.HasField(field):
-            getattr(item, field).blob.ClearField("content")
+    for file in (item.truth, item.facsimile, *([item.source] if item.request.engine else [])):
+        if file.blob.HasField("data"):
+            file.blob.ClearField("data")
