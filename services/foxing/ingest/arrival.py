@@ -81,7 +81,7 @@ def frame_name(name: str, page_number: int) -> str:
 def references_by_stem(file_names: Iterable[str]) -> dict[str, str]:
     """For each stem, the text file of one folder that best serves as its reference."""
     found: dict[str, str] = {}
-    for file_name in sorted(filter(is_text, file_names), key=_reference_rank):
+    for file_name in sorted(filter(is_text, file_names), key=reference_rank):
         stem = PurePath(file_name).stem
         found.setdefault(stem, file_name)
         found.setdefault(_REFERENCE_MARK.sub("", stem), file_name)
@@ -115,7 +115,7 @@ def inputs_among(file_names: Iterable[str]) -> list[str]:
     ]
 
 
-def _reference_rank(file_name: str) -> tuple[bool, bool, str]:
+def reference_rank(file_name: str) -> tuple[bool, bool, str]:
     """A file marked as ground truth comes first; then XML, which knows its lines."""
     path = PurePath(file_name.lower())
     return not path.stem.endswith(".gt"), path.suffix != ".xml", file_name

@@ -56,7 +56,7 @@ class Package:
 
     def own_files(self) -> set[Path]:
         """All that it lists, so that none of them is read a second time as a loose file."""
-        return set(filter(None, map(self.find, self.mets.files.values())))
+        return {path for file in self.mets.files.values() for path in self._spellings(file)}
 
     def find(self, file: "File") -> Path | None:
         """Like `locate`, but None for a path that is refused."""
@@ -67,18 +67,20 @@ class Package:
 
     def locate(self, file: "File") -> Path | None:
         """None for a file that is elsewhere or missing. Nothing is ever fetched."""
-        href = re.sub(r"^file:(//)?", "", file.href.strip(), flags=re.IGNORECASE)
-        if _URL.match(href):
-            return None
-        for spelling in (href, unquote(href)):
-            path = self.folder / os.path.normpath(spelling.replace("\\", "/"))
-            if "\0" in spelling or not Path(os.path.realpath(path)).is_relative_to(
-                self._real_folder
-            ):
+        for path in self._spellings(file):
+            if not Path(os.path.realpath(path)).is_relative_to(self._real_folder):
                 raise BadItem(f"the path {file.href} leaves the package, and is refused")
             if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name too long)
                 return path
         return None
+
+    def _spellings(self, file: "File") -> list[Path]:
+        """Some packages escape their paths as URLs, and some do not."""
+        href = re.sub(r"^file:(//)?", "", file.href.strip(), flags=re.IGNORECASE)
+        if _URL.match(href):
+            return []
+        spellings = (each for each in dict.fromkeys((href, unquote(href))) if "\0" not in each)
+        return [self.folder / os.path.normpath(each.replace("\\", "/")) for each in spellings]
 
     def choose(self, files: Iterable["File"]) -> PageFiles:
         """OCR before ground truth, markup before plain text, and the largest image."""

@@ -1,6 +1,5 @@
 """The ingest stage: checks an item's files, and makes its scan or its text, and its reference."""
 
-
 import foxing
 from foxing.document.blobs import naming
 from foxing.document.formats import has_no_text
