@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import yaml
@@ -66,11 +67,11 @@ class Stack:
         self.services = model["services"]
         self.inbox = folder / "inbox"
         self.workers = {}
-        self._ports = {}
+        self._ports = defaultdict(free_port)
         self._cleanup = contextlib.ExitStack()
 
     def port(self, service, inside):
-        return self._ports.setdefault((service, int(inside)), free_port())
+        return self._ports[service, int(inside)]
 
     def _outside(self, name, text):
         """What this text, as written for inside one service's container, means here."""

@@ -27,8 +27,10 @@ _ports_given = set()
 
 def free_port():
     """Below the ephemeral range, so that no client takes it while its server restarts."""
+    # Test processes that run side by side never draw the same port.
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
     while True:
-        port = random.SystemRandom().randrange(12_000, 32_000)
+        port = random.SystemRandom().randrange(12_000 + worker % 8, 32_000, 8)
         with socket.socket() as probe:
             try:
                 probe.bind(("127.0.0.1", port))
