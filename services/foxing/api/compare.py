@@ -51,7 +51,7 @@ class Comparison:
         return self.rates["wer"]
 
     @property
-    def rates(self) -> scores.Rates:
+    def rates(self) -> dict[str, float | None]:
         """Every rate by name, as a fraction, or None where it is undefined."""
         rates = scores.rates(self.scores)
         return rates if self.scored else dict.fromkeys(rates)

@@ -40,7 +40,8 @@ def _costliest(row: ErrorRate) -> tuple[int, int, str]:
 
 
 def character_class(character: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", character)
+    decomposed = unicodedata.normalize("NFD", character)
+    base, marks = decomposed[0], decomposed[1:]
     category = unicodedata.category(base)
     if base.isspace():
         return "space"

@@ -182,7 +182,8 @@ class _Discovery:
         name = (PurePosixPath(arrival.name).parent / inside).as_posix()
         kept = None if self.choices.reread and page.image else page.text
         try:
-            return self._page(name, *map(_optional_file, page), truth=self._truth(name, kept))
+            text, image = _optional_file(page.text), _optional_file(page.image)
+            return self._page(name, text, image, self._truth(name, kept))
         except BadItem as error:
             return _failed(name, error)
 

@@ -1,6 +1,7 @@
 """A METS package on disk: which of its files hold each page's text and image."""
 
 import os
+import posixpath
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -33,6 +34,15 @@ def is_mets(path: Path) -> bool:
     return next(filter(None, _FIRST_TAG.findall(head)), None) == b"mets"
 
 
+def spellings(href: str) -> list[str]:
+    """The paths that a link may mean: some packages escape them, some do not. A URL has none."""
+    href = re.sub(r"^file:(//)?", "", href.strip(), flags=re.IGNORECASE)
+    if _URL.match(href):
+        return []
+    paths = (each for each in dict.fromkeys((href, unquote(href))) if "\0" not in each)
+    return [posixpath.normpath(each.replace("\\", "/")) for each in paths]
+
+
 class PageFiles(NamedTuple):
     text: Path | None
     image: Path | None
@@ -56,7 +66,8 @@ class Package:
 
     def own_files(self) -> set[Path]:
         """All that it lists, so that none of them is read a second time as a loose file."""
-        return {path for file in self.mets.files.values() for path in self._spellings(file)}
+        files = self.mets.files.values()
+        return {self.folder / path for file in files for path in spellings(file.href)}
 
     def find(self, file: "File") -> Path | None:
         """Like `locate`, but None for a path that is refused."""
@@ -67,20 +78,12 @@ class Package:
 
     def locate(self, file: "File") -> Path | None:
         """None for a file that is elsewhere or missing. Nothing is ever fetched."""
-        for path in self._spellings(file):
+        for path in map(self.folder.joinpath, spellings(file.href)):
             if not Path(os.path.realpath(path)).is_relative_to(self._real_folder):
                 raise BadItem(f"the path {file.href} leaves the package, and is refused")
             if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name too long)
                 return path
         return None
-
-    def _spellings(self, file: "File") -> list[Path]:
-        """Some packages escape their paths as URLs, and some do not."""
-        href = re.sub(r"^file:(//)?", "", file.href.strip(), flags=re.IGNORECASE)
-        if _URL.match(href):
-            return []
-        spellings = (each for each in dict.fromkeys((href, unquote(href))) if "\0" not in each)
-        return [self.folder / os.path.normpath(each.replace("\\", "/")) for each in spellings]
 
     def choose(self, files: Iterable["File"]) -> PageFiles:
         """OCR before ground truth, markup before plain text, and the largest image."""

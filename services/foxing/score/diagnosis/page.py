@@ -1,11 +1,12 @@
 """The diagnosis as one HTML page, with no script and nothing to fetch."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
 from foxing.score.diagnosis.advice import Gap
+from foxing.score.diagnosis.alphabet import Letter
 from foxing.score.diagnosis.analysis import Diagnosis
 from foxing.score.diagnosis.ngrams import BANDS, POPULAR, Spread
 
@@ -119,11 +120,11 @@ def _overlaps(diagnosis: Diagnosis) -> Iterator[str]:
     if diagnosis.overlaps:
         yield "<h2>Overlap</h2><p>The share of a row's entries that the column's set has.</p>"
     for kind, overlap in diagnosis.overlaps.items():
-        rows = []
+        rows: list[Sequence[Cell]] = []
         for name, shared in overlap.shared.items():
             shares = [count / (shared[name] or 1) for count in shared.values()]
             alone = overlap.alone[name], " ".join(overlap.commonest_alone[name][:8])
-            rows.append((name, shared[name], *(_percent(s, s) for s in shares), *alone))
+            rows.append([name, shared[name], *(_percent(s, s) for s in shares), *alone])
         table = _table(("Set", "Different", *overlap.shared, "Alone", "Such as"), rows)
         in_all = (
             f"<p>In every set: {overlap.in_all:,}. {escape(' '.join(overlap.commonest_in_all))}"
@@ -135,7 +136,7 @@ def _alphabet(diagnosis: Diagnosis) -> Iterator[str]:
     letters, names = diagnosis.alphabet, list(diagnosis.sets)
     top = math.log1p(max((n for row in letters for n in row.counts.values()), default=1))
     widest = max((share for row in letters for share in row.share_of_set.values()), default=1)
-    heat_maps = {
+    heat_maps: dict[str, Callable[[Letter, str], Figure]] = {
         "Occurrences": lambda row, name: Figure(
             f"{row.counts[name]:,}", math.log1p(row.counts[name]) / top
         ),
@@ -156,7 +157,9 @@ def _alphabet(diagnosis: Diagnosis) -> Iterator[str]:
             ),
         )
     for title, cell in heat_maps.items():
-        rows = ((row.letter, *(cell(row, name) for name in names), row.total) for row in letters)
+        rows: list[list[Cell]] = [
+            [row.letter, *(cell(row, name) for name in names), row.total] for row in letters
+        ]
         yield _folded(title, _table(("Letter", *names, "Total"), rows), title == "Occurrences")
 
 
