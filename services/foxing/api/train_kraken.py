@@ -1,7 +1,6 @@
 """Fine-tunes a kraken model on a user's own transcribed pages or lines."""
 
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,7 +29,6 @@ def train_kraken(
     lines = read_training_lines(folders, hold_back, lambda text: print(text, file=sys.stderr))
     with needs_extra("kraken", "Training a kraken model"):
         import torch
-        from kraken.models import write_safetensors
 
         from foxing.recognize.kraken import tuning
         from foxing.recognize.kraken.convert import load_model
@@ -48,10 +46,9 @@ def train_kraken(
     new = tuning.add_characters(model, training)
     try:
         # Opened first, so that a wrong path is found before the minutes of training.
-        with open_whole(out) as file, tempfile.TemporaryDirectory() as scratch:
-            with tqdm(total=steps, unit="step", disable=None) as bar:
-                tuning.fine_tune(model, training, steps, seed, bar.update)
-            file.write(write_safetensors([model], Path(scratch, out.name)).read_bytes())
+        with open_whole(out) as file, tqdm(total=steps, unit="step", disable=None) as bar:
+            tuning.fine_tune(model, training, steps, seed, bar.update)
+            file.write(tuning.serialized(model))
     except OSError as error:
         raise WrongCall(f"The model cannot be written to {out}: {error.strerror}.") from error
     sources = sorted({line.source for line in lines.held_back})

@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import msgspec
@@ -30,8 +31,18 @@ class RemoteEngine:
         address: str
         #: By default, pages leave this machine only encrypted.
         tls: bool | None = None
+        #: Certificates to trust in place of the public authorities'.
+        ca_file: str | None = None
         #: Seconds that one page may take.
         timeout: Annotated[float, msgspec.Meta(gt=0)] = 120
+
+        @property
+        def local(self) -> bool:
+            return THIS_MACHINE.fullmatch(self.address) is not None
+
+        @property
+        def encrypted(self) -> bool:
+            return bool(self.ca_file or not self.local) if self.tls is None else self.tls
 
     extras: ClassVar = {"grpc": "cluster"}
 
@@ -72,16 +83,19 @@ class RemoteEngine:
 def _open_channel(options: RemoteEngine.Options) -> "grpc.Channel":
     import grpc
 
-    local = THIS_MACHINE.fullmatch(options.address) is not None
     settings = [
         ("grpc.max_receive_message_length", LARGEST_ANSWER),
-        ("grpc.enable_http_proxy", not local),
+        ("grpc.enable_http_proxy", not options.local),
         # The default of two minutes would outlast the host's retries after a server's restart.
         ("grpc.max_reconnect_backoff_ms", 1000),
     ]
-    if options.tls or (options.tls is None and not local):
-        return grpc.secure_channel(options.address, grpc.ssl_channel_credentials(), settings)
-    return grpc.insecure_channel(options.address, settings)
+    if not options.encrypted:
+        return grpc.insecure_channel(options.address, settings)
+    try:
+        authorities = Path(options.ca_file).read_bytes() if options.ca_file else None
+    except OSError as error:
+        raise WrongCall(f"ca_file {options.ca_file} cannot be read: {error.strerror}.") from error
+    return grpc.secure_channel(options.address, grpc.ssl_channel_credentials(authorities), settings)
 
 
 def _document(answer: ReadResponse, page: PageImage) -> Document:

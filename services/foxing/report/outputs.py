@@ -38,9 +38,8 @@ def write_item(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) 
     # The stamp vouches for the other files, so it is written after them.
     stamp = Stamp(item.id, sorted({*kept, *formats}))
     files[page_path(item.name, out)] = page_script(item, stamp)
-    for path, data in files.items():
-        with _refusing_impossible_path(item.name):
-            write_whole(path, data)
+    with _refusing_impossible_path(item.name):
+        _write_all(files)
 
 
 def has_outputs(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) -> bool:
@@ -81,6 +80,17 @@ def write_totals(items: Iterable[Item], out: Path, comparison: Comparison | None
     else:
         (out / "confusions.json").unlink(missing_ok=True)
     return summary
+
+
+def _write_all(files: dict[Path, bytes]) -> None:
+    """If one cannot be written, none stays, as no stamp would lead to it."""
+    with contextlib.ExitStack() as undo:
+        for path, data in files.items():
+            new = not path.exists()
+            write_whole(path, data)
+            if new:
+                undo.callback(path.unlink)
+        undo.pop_all()
 
 
 def _path(name: str, out: Path, format_name: str) -> Path:

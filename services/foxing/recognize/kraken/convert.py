@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from kraken.lib.exceptions import KrakenInvalidModelException
 from kraken.lib.vgsl import TorchVGSLModel
+from kraken.lib.vgsl.layers import PeepholeBidiLSTM
 from kraken.models import load_models
 from numpy.typing import NDArray
 
@@ -79,7 +80,10 @@ def torch_network(model: Any) -> Callable[[NDArray[np.float32]], list[NDArray[np
 
 
 def export(model: Any) -> bytes | None:
-    """None if ONNX cannot express the network, as with ocropy's peephole LSTM."""
+    """None if ONNX cannot express the network."""
+    # ocropy's LSTM is a Python loop, so its trace suits one width and crashes OpenVINO on others.
+    if any(isinstance(layer, PeepholeBidiLSTM) for layer in model.modules()):
+        return None
     height = traits_of(model).height
     # Tracing can fix a size without saying so. Input of another size shows that.
     ink = np.random.default_rng(0).random((3, height, 320), np.float32)
@@ -121,9 +125,13 @@ def _trace(network: torch.nn.Module, example: torch.Tensor) -> bytes:
     return bytes(onnx.getvalue())
 
 
+def convert(source: Path, target: Path) -> None:
+    model = load_model(source)
+    write_whole(target, pack(traits_of(model), export(model)))
+
+
 if __name__ == "__main__":
     try:
-        loaded = load_model(Path(sys.argv[1]))
-        write_whole(Path(sys.argv[2]), pack(traits_of(loaded), export(loaded)))
+        convert(*map(Path, sys.argv[1:]))
     except WrongCall as refusal:
         sys.exit(str(refusal))

@@ -29,7 +29,7 @@ class KrakenReader:
         self.traits = traits
         self._network = network
         self._batch_pixels = _BATCH_PIXELS[device]
-        # A character may take several labels. With each label as one code point, a pattern finds them.
+        # A character may take several labels. With labels as code points, a pattern finds them.
         self._spellings = {"".join(map(chr, labels)): text for text, labels in traits.codec.items()}
         longest_first = sorted(self._spellings, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(re.escape, longest_first)))

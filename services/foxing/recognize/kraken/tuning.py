@@ -1,13 +1,16 @@
 """Fine-tunes a kraken model on lines that are shaped as the engine will shape them."""
 
 import random
+import tempfile
 import unicodedata
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from kraken.lib.bidi import get_display
+from kraken.models import write_safetensors
 from rapidfuzz.distance import Levenshtein
 
 from foxing.document.profiles import graphemes
@@ -45,6 +48,14 @@ def add_characters(model: Any, examples: Sequence[Example]) -> list[str]:
         model.add_codec(model.codec.add_labels(new))
         model.resize_output(model.codec.max_label + 1)
     return new
+
+
+def serialized(model: Any) -> bytes:
+    """As a .safetensors file."""
+    # kraken holds the codec here as a JSON string, which its own loader would not take back.
+    model.user_metadata["codec"] = model.codec.c2l
+    with tempfile.TemporaryDirectory() as scratch:
+        return Path(write_safetensors([model], Path(scratch, "model"))).read_bytes()
 
 
 def fine_tune(
