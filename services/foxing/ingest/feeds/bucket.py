@@ -8,15 +8,13 @@ from pathlib import Path, PurePosixPath
 
 from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 
-from foxing.document.formats import read_limited
 from foxing.errors import BadItem, TryLater, WrongCall
 from foxing.ingest.arrival import Arrival, is_litter, is_readable, name_of
 from foxing.ingest.discovery import MAX_FILE_BYTES
 from foxing.ingest.feeds.disk import listing_of, names_in
 from foxing.ingest.feeds.feed import Seen, Stopped, download_folder
 from foxing.ingest.feeds.settling import Listing, Stamp
-from foxing.ingest.feeds.stock import Ready, Stock
-from foxing.ingest.packages import is_mets
+from foxing.ingest.feeds.stock import Ready, Stock, files_listed_in
 from foxing.runtime.blob_store import open_object_store
 
 _LONGEST_FILE_NAME = 255
@@ -75,15 +73,14 @@ class BucketFeed:
         subfolders = map(PurePosixPath, found["common_prefixes"])
         return listing, [each for each in subfolders if each != folder and not is_litter(each.name)]
 
-    def _read_mets(self, relative: PurePosixPath) -> bytes | None:
+    def _read_mets(self, relative: PurePosixPath) -> set[str] | None:
         # Each object that is looked into costs a request, at every start.
         neighbours = self._stock.shelf(relative.parent).files.stamps
         if "mets" not in relative.name.lower() and len(neighbours) > _FEW_NEIGHBOURS:
             return None
         with contextlib.suppress(BadItem), tempfile.TemporaryDirectory(prefix="foxing-") as folder:
-            if self._download(relative, path := Path(folder, "file.xml")) and is_mets(path):
-                with path.open("rb") as file:
-                    return read_limited(file)
+            if self._download(relative, path := Path(folder, "file.xml")):
+                return files_listed_in(path)
         return None
 
     def _arrival(self, ready: Ready) -> Iterator[Arrival]:

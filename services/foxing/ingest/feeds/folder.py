@@ -1,21 +1,18 @@
 """A watched folder. It is polled, as change notices do not cross NFS or SMB."""
 
-import contextlib
 import functools
 import os
 import time
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
-from foxing.document.formats import read_limited
-from foxing.errors import BadItem, WrongCall
+from foxing.errors import WrongCall
 from foxing.ingest.arrival import Arrival, name_of, printable
 from foxing.ingest.feeds.disk import files_open_for_writing, listing_of, names_in
 from foxing.ingest.feeds.feed import Seen
 from foxing.ingest.feeds.settling import Files
-from foxing.ingest.feeds.stock import Ready, Stock
+from foxing.ingest.feeds.stock import Ready, Stock, files_listed_in
 from foxing.ingest.folders import walk
-from foxing.ingest.packages import is_mets
 
 # Only a thorough look notices a file that is written over in place. It takes a stat of each file,
 # so it gets this share of the time.
@@ -37,7 +34,7 @@ class FolderFeed:
         self._truth = truth
         self._skip = [*skip, *([truth] if truth else [])]
         self._seen = seen
-        self._stock = Stock(settle_seconds, self._read_mets)
+        self._stock = Stock(settle_seconds, lambda relative: files_listed_in(root / relative))
         # Each folder's and its references' times of change, from before it was last listed.
         self._marks: dict[PurePosixPath, list[int | None]] = {}
         self._next_thorough_look = 0.0
@@ -94,13 +91,6 @@ class FolderFeed:
                     observe(shelf.references, self._truth / folder, names_in(self._truth / folder))
         self._stock.keep_only(self._marks)
         return unreadable
-
-    def _read_mets(self, relative: PurePosixPath) -> bytes | None:
-        if not is_mets(path := self._root / relative):
-            return None
-        with contextlib.suppress(OSError, BadItem), path.open("rb") as file:
-            return read_limited(file)
-        return b""
 
     def _arrival(self, ready: Ready) -> Iterator[Arrival]:
         path = self._root / ready.path

@@ -1,28 +1,31 @@
 """A tree of folders that is still being filled, and what in it is ready to hand over."""
 
-import contextlib
 import hashlib
-import posixpath
-import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
-from urllib.parse import unquote
 
-from foxing.document.formats.mets import Mets
 from foxing.errors import BadItem
 from foxing.ingest.arrival import is_litter, is_text
 from foxing.ingest.feeds.shelf import Due, Shelf
+from foxing.ingest.packages import Package, is_mets
 
 # How many settling times an input may wait for files that could yet claim it.
 _PATIENCE = 60
 
 
-def _spellings(href: str) -> list[str]:
-    href = re.sub(r"^file:(//)?", "", href.strip(), flags=re.IGNORECASE)
-    return [posixpath.normpath(each.replace("\\", "/")) for each in (href, unquote(href))]
+def files_listed_in(path: Path) -> set[str] | None:
+    """The paths below its folder that a METS file may mean. None for any other file."""
+    if not is_mets(path):
+        return None
+    try:
+        inside = (each for each in Package(path).own_files() if each.is_relative_to(path.parent))
+    except BadItem:  # Reading it as an input will report it.
+        return set()
+    relative = (each.relative_to(path.parent) for each in inside)
+    return {each.as_posix() for each in relative if ".." not in each.parts}
 
 
 class Ready(NamedTuple):
@@ -38,11 +41,11 @@ class Ready(NamedTuple):
 class Stock:
     """Show each shelf its folder, then take what is `ready`.
 
-    `read_mets` gives a file's content if it is METS, and otherwise None.
+    `read_mets` answers for a file of the tree as `files_listed_in` does.
     """
 
     def __init__(
-        self, settle_seconds: float, read_mets: Callable[[PurePosixPath], bytes | None]
+        self, settle_seconds: float, read_mets: Callable[[PurePosixPath], set[str] | None]
     ) -> None:
         self._settle_seconds = settle_seconds
         self._read_mets = read_mets
@@ -105,16 +108,11 @@ class Stock:
                 self._due_packages |= self._listed_by.get(_prefix(folder) + name, set())
 
     def _learn(self, path: PurePosixPath) -> None:
-        content = self._read_mets(path)
+        relative = self._read_mets(path)
         self._forget(path)
-        if content is not None:
-            self._listed[path] = listed = {str(path)}
-            with contextlib.suppress(BadItem):  # Reading it as an input will report it.
-                meant = (
-                    each for file in Mets(content).files.values() for each in _spellings(file.href)
-                )
-                inside = (each for each in meant if not each.startswith(("/", "../")))
-                listed.update(_prefix(path.parent) + each for each in inside)
+        if relative is not None:
+            listed = {_prefix(path.parent) + each for each in (path.name, *relative)}
+            self._listed[path] = listed
             for each in listed:
                 self._listed_by[each].add(path)
 
