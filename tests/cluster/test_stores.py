@@ -34,6 +34,7 @@ class Stores:
         item.source.blob.CopyFrom(blob_of_bytes(content))
         self.admission.admit([Applicant(item, origin or name, "arrival")], "feed")
         self.blobs.offload(item)
+        self.results.mark_handed_over([item.id])
         return item
 
     def finish(self, item):
@@ -96,6 +97,26 @@ def test_the_result_of_a_replaced_item_is_not_stored(stores):
     old, new = stores.admit("a", b"first scan"), stores.admit("a", b"second scan")
     assert stores.results.save([old]) == {}
     assert stores.results.find("c", "A")[1].id == new.id
+
+
+def test_an_item_whose_submitter_died_before_sending_it_does_not_wait_for_ever(stores):
+    applicant = Applicant(Item(name="a", collection="c"), "origin", "arrival")
+    stores.admission.admit([applicant], "feed")
+    assert (stores.results.counts(), stores.results.waiting_by_engine()) == ({}, {})
+    assert not stores.admission.was_handed_over("arrival", with_these_settings=False)
+    stores.results.mark_handed_over([applicant.item.id])
+    assert stores.results.counts() == {"c": (1, 0, 0)}
+    assert stores.admission.was_handed_over("arrival", with_these_settings=False)
+
+
+def test_a_retry_that_fails_again_at_once_stays_failed(stores):
+    item = stores.admit("a")
+    stores.results.keep_submissions([item])
+    stores.results.save([failed(item)])
+    assert stores.results.retry(item.id, lambda sent: stores.results.save([failed(sent)]))
+    assert stores.results.counts() == {"c": (0, 0, 1)}
+    assert stores.results.retry(item.id, lambda sent: None)
+    assert stores.results.counts() == {"c": (1, 0, 0)}
 
 
 def test_finished_items_come_in_one_order_over_many_pages(stores):

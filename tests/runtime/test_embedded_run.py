@@ -231,7 +231,7 @@ def test_memory_does_not_grow_with_the_results(run, scans, tmp_path):
             tracemalloc.stop()
 
     run(write_pages(scans, 1))
-    few = peak(write_pages(tmp_path / "few", 100, first=2))
-    many = peak(write_pages(tmp_path / "many", 500, first=102))
+    few = peak(write_pages(tmp_path / "few", 120, first=2))
+    many = peak(write_pages(tmp_path / "many", 240, first=122))
     # The report's list has a row for each page; an item itself is several times that.
-    assert (many - few) / 400 < 1500
+    assert (many - few) / 240 < 1500

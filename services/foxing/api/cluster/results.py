@@ -62,21 +62,17 @@ def retry(
     collection: str | None = None, names: Collection[str] = (), *, settings: Settings | None = None
 ) -> int:
     """Send failed items, or those named, again from the start. Returns how many were sent."""
-    sent = 0
+
+    def send(item: Item) -> None:
+        item.submitted_at = time.time()
+        cluster.publisher.send([letter_for(item, cluster.blobs)])
+
     with Connections(settings) as cluster:
-        for failure in failed(collection, settings=settings):
-            if names and failure.name not in names:
-                continue
-            if (item := cluster.results.reopen(failure.id)) is None:
-                continue
-            item.submitted_at = time.time()
-            try:
-                cluster.publisher.send([letter_for(item, cluster.blobs)])
-            except BaseException:
-                cluster.results.save([failure])  # Else it would wait for ever.
-                raise
-            sent += 1
-    return sent
+        return sum(
+            cluster.results.retry(item.id, send)
+            for item in failed(collection, settings=settings)
+            if not names or item.name in names
+        )
 
 
 def export(

@@ -122,7 +122,7 @@ class Admission:
             row |= {
                 "name": item.name,
                 "id": item.id,
-                "status": Status.WAITING.value,
+                "status": Status.ADMITTED.value,
                 "engine": item.request.engine,
                 "source_digest": source_digest(item),
                 "handed_over": False,

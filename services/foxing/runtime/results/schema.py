@@ -8,6 +8,8 @@ REVISION = "0001"
 
 
 class Status(StrEnum):
+    #: It has a name and an id, but the broker lacks it yet. It is counted nowhere.
+    ADMITTED = "admitted"
     WAITING = "waiting"
     DONE = "done"
     FAILED = "failed"

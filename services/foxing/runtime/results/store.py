@@ -1,8 +1,8 @@
 """Stores how items ended, and answers questions about them. Every write is idempotent."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 import zstandard
@@ -20,6 +20,16 @@ _SAVE = (
     .where(_THIS_ITEM, items.c.status != Status.DONE.value)
     .values(
         submission=sa.case((sa.bindparam("keep_submission", type_=sa.Boolean), items.c.submission))
+    )
+)
+_HAND_OVER = (
+    items.update()
+    .where(_THIS_ITEM)
+    .values(
+        handed_over=True,
+        status=sa.case(
+            {Status.ADMITTED.value: Status.WAITING.value}, items.c.status, else_=items.c.status
+        ),
     )
 )
 
@@ -59,26 +69,34 @@ class Results:
     def fail_after_all(self, item: Item) -> None:
         """For an item that was done, but whose files cannot be written."""
         with self._database.writing() as connection:
-            connection.execute(items.update().where(items.c.id == item.id), {"status": "waiting"})
+            reopen = items.update().where(items.c.id == item.id)
+            connection.execute(reopen, {"status": Status.ADMITTED.value})
         self.save([item])
 
     def keep_submissions(self, submitted: Iterable[Item]) -> None:
-        self._update([{"item_id": it.id, "submission": it.SerializeToString()} for it in submitted])
+        rows = [{"item_id": item.id, "submission": item.SerializeToString()} for item in submitted]
+        self._update(items.update().where(_THIS_ITEM), rows)
 
     def mark_handed_over(self, ids: Iterable[str]) -> None:
-        self._update([{"item_id": item_id, "handed_over": True} for item_id in ids])
+        self._update(_HAND_OVER, [{"item_id": item_id} for item_id in ids])
 
-    def reopen(self, item_id: str) -> Item | None:
-        """Make a failed item wait again, and return it as it was submitted, if it ever was."""
+    def retry(self, item_id: str, send: Callable[[Item], None]) -> bool:
+        """Send a failed item as it was submitted, if it ever was, and make it wait again."""
+        failed = sa.and_(items.c.id == item_id, items.c.status == Status.FAILED.value)
+        with self._database.reading() as connection:
+            query = sa.select(items.c.submission, items.c.finished_at).where(failed)
+            row = connection.execute(query).first()
+        if row is None or row.submission is None:
+            return False
+        # Sent first, so that it can never wait for a message that does not exist.
+        send(Item.FromString(row.submission))
         with self._database.writing() as connection:
-            submission = connection.scalar(
+            connection.execute(
                 items.update()
-                .where(items.c.id == item_id, items.c.status == Status.FAILED.value)
-                .where(items.c.submission.is_not(None))
+                .where(failed, items.c.finished_at == row.finished_at)
                 .values(status=Status.WAITING.value, result=None, finished_at=None)
-                .returning(items.c.submission)
             )
-        return None if submission is None else Item.FromString(submission)
+        return True
 
     def find(self, collection: str, name: str) -> tuple[Status, Item] | None:
         """A waiting item has only its id and name."""
@@ -87,7 +105,7 @@ class Results:
         )
         with self._database.reading() as connection:
             row = connection.execute(query).first()
-        if row is None:
+        if row is None or row.status == Status.ADMITTED:
             return None
         item = unpack_result(row.result) if row.result else Item(id=row.id, name=row.name)
         return Status(row.status), item
@@ -114,7 +132,7 @@ class Results:
     def counts(self, collection: str | None = None) -> dict[str, Counts]:
         """By collection."""
         query = sa.select(items.c.collection, items.c.status, sa.func.count())
-        query = query.where(items.c.status.in_([status.value for status in Status]))
+        query = query.where(items.c.status.in_(Counts._fields))
         if collection is not None:
             query = query.where(items.c.collection == collection)
         counts: dict[str, Counts] = {}
@@ -129,8 +147,8 @@ class Results:
             rows = connection.execute(query.where(items.c.status == Status.WAITING.value))
             return {engine: count for engine, count in rows}  # noqa: C416
 
-    def _update(self, rows: list[dict[str, object]]) -> None:
+    def _update(self, statement: sa.Update, rows: list[dict[str, Any]]) -> None:
         if rows:
-            rows.sort(key=lambda row: str(row["item_id"]))
+            rows.sort(key=lambda row: row["item_id"])
             with self._database.writing() as connection:
-                connection.execute(items.update().where(_THIS_ITEM), rows)
+                connection.execute(statement, rows)
