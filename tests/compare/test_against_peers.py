@@ -84,5 +84,5 @@ def test_the_thesis_table_of_kami_scores_reproduces(corpora):
                 if abs(value - float(row[name + suffix])) > 0.01
             ]
     assert len(rows) == 14
-    # Published as 1.87; its own 40 edits give 1.86.
+    # Published as 1.87; ours is 1.86, from the same 40 edits.
     assert differing == [("1364", "cer_all")]

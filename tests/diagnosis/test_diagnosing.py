@@ -55,7 +55,6 @@ def test_the_thesis_table_of_ngrams_reproduces(corpora, name):
         _, *rows = csv.reader(text.splitlines(), skipinitialspace=True)
         counts = {g: int(n) for row in rows for g, n in zip(row[::2], row[1::2], strict=False) if g}
         assert figures(counts) == published
-        # The author cleaned her lists by hand, and kept a few pieces that are not all letters.
         assert figures(count_ngrams(tokens, size)) == pytest.approx(published, abs=10)
 
 

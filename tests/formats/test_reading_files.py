@@ -192,7 +192,7 @@ def test_a_layout_without_text_differs_from_a_blank_page():
 
 def test_every_class_of_hocr_line_is_read():
     classes = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
-    word = "<span class='ocrx_word' title='bbox 1 2 3 4; x_wconf 50'>"
+    word = "<span class='ocrx_word' title='bbox 1 2 3 4; x_wconf 50'><!-- sure -->"
     document = read(hocr("".join(f"<span class='{c}'>{word}{c}</span></span>" for c in classes)))
     assert document.text.split("\n") == list(classes)
     first = lines_of(document)[0].words[0]

@@ -11,7 +11,7 @@ from foxing.api.pages import read_file
 from foxing.document import scores
 from foxing.document.breakdown import ErrorRate, errors_by_class, most_errors
 from foxing.document.confusions import ConfusionModel
-from foxing.document.formats import has_no_text
+from foxing.document.formats import NO_TEXT, has_no_text
 from foxing.document.intervals import MIN_UNITS, intervals, stretch_units
 from foxing.document.profiles import DEFAULT_PROFILE, profile_named
 from foxing.errors import BadItem, WrongCall
@@ -174,10 +174,11 @@ def _compare(pair: Pair, profile: str, method: str) -> Item:
 
 
 def _read(path: Path) -> Document:
+    """Without its layout, which no score needs and which would fill memory in a large folder."""
     pages = read_file(path)
-    if len(pages) == 1:
-        return pages[0]
-    return Document(text="\n".join(page.text for page in pages if page.text))
+    text = "\n".join(page.text for page in pages if page.text)
+    warnings = [each for page in pages for each in page.warnings if each != NO_TEXT or not text]
+    return Document(text=text, warnings=warnings)
 
 
 @contextlib.contextmanager

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from foxing.document.formats import TEXT_SUFFIXES
+from foxing.v1.document_pb2 import Canvas
 
 TIFF_SUFFIXES = frozenset({".tif", ".tiff", ".ptif"})
 #: Of the files that may hold many pages, each with a reference of its own.
@@ -38,6 +39,8 @@ class Arrival:
     truth: Path | None = None
     #: Why it could not be fetched. It is recorded as a failed item.
     error: str = ""
+    #: What annotations on it should target, if it came from a IIIF manifest.
+    canvas: Canvas | None = None
 
 
 def is_litter(file_name: str) -> bool:

@@ -31,7 +31,7 @@ def is_mets(path: Path) -> bool:
             head = file.read(_HEAD_BYTES).replace(b"\0", b"")
     except OSError:
         return False
-    return next(filter(None, _FIRST_TAG.findall(head)), None) == b"mets"
+    return next((tag[1] for tag in _FIRST_TAG.finditer(head) if tag[1]), None) == b"mets"
 
 
 def spellings(href: str) -> list[str]:

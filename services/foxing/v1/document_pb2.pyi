@@ -216,6 +216,33 @@ class Page(_message.Message):
 Global___Page: _TypeAlias = Page  # noqa: Y015
 
 @_typing.final
+class Canvas(_message.Message):
+    """The IIIF canvas that a scan was fetched for. Its size is in its own units, and 0 if unknown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    WIDTH_FIELD_NUMBER: _builtins.int
+    HEIGHT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    width: _builtins.int
+    height: _builtins.int
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        width: _builtins.int = ...,
+        height: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "id", b"id", "width", b"width"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Canvas: _TypeAlias = Canvas  # noqa: Y015
+
+@_typing.final
 class Place(_message.Message):
     """The part of a span that lies on one printed line."""
 

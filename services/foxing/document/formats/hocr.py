@@ -8,7 +8,7 @@ from lxml import etree
 import foxing
 from foxing.document.builder import DocumentBuilder, WordText
 from foxing.document.formats import UnknownFormat, geometry, layout
-from foxing.document.formats.markup import Element, add
+from foxing.document.formats.markup import Element, add, local_name
 from foxing.v1.document_pb2 import Box, Document, Line
 from foxing.v1.item_pb2 import Item
 
@@ -103,13 +103,18 @@ def _word_text(word: Element) -> str:
     def pieces(element: Element) -> Iterator[str]:
         yield (element.text or "").strip()
         for child in element:
-            # Engines list the readings that they rejected inside the word.
-            rejected = child.get("id", "").startswith(("lstm_choices", "timestep", "symbol"))
-            if isinstance(child.tag, str) and not rejected and not child.tag.endswith("del"):
+            if not _is_aside(child):
                 yield from pieces(child)
             yield (child.tail or "").strip()
 
     return " ".join("".join(pieces(word)).split())
+
+
+def _is_aside(element: Element) -> bool:
+    """A comment, or the readings that an engine rejected and lists inside the word."""
+    if local_name(element) in ("", "del"):
+        return True
+    return bool(element.get("id", "").startswith(("lstm_choices", "timestep", "symbol")))
 
 
 def write_hocr(item: Item) -> bytes:
