@@ -98,7 +98,7 @@ def _on_cpu(model: bytes, precision: Precision) -> Any:
         "ENABLE_CPU_PINNING": False,
         "INFERENCE_PRECISION_HINT": "bf16" if native and precision == "auto" else "f32",
         # Kernels are kept for each input size that was seen. This bounds their memory.
-        "CPU_RUNTIME_CACHE_CAPACITY": 600,
+        "CPU_RUNTIME_CACHE_CAPACITY": 2500,
     }
     request = core.compile_model(core.read_model(model), "CPU", settings).create_infer_request()
     return lambda inputs: list(request.infer(inputs).to_tuple())

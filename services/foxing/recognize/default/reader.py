@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from foxing.errors import WrongCall
 from foxing.recognize.default import strips
+from foxing.recognize.default.decoding import best_path
 from foxing.recognize.default.strips import Ink
 from foxing.recognize.layout.lines import TextLine
 from foxing.runtime.inference import Device, Network, Precision
@@ -20,32 +21,15 @@ _RIBBONS = {"cpu": 3072, "cuda": 131_072}
 _WIDTH_STEPS = {"cpu": 256, "cuda": 16_384}
 
 
-@dataclass
-class Reading:
-    """One entry for each character of a line."""
-
-    characters: list[str]
-    #: Where it stands, as a fraction of the line's length.
-    places: list[float]
-    confidences: list[float]
-
-    @property
-    def text(self) -> str:
-        return "".join(self.characters)
-
-    @property
-    def confidence(self) -> float:
-        return sum(self.confidences) / max(len(self.confidences), 1)
-
-
 class Reader:
     def __init__(
         self, model: Path = READER, device: Device = "cpu", precision: Precision = "auto"
     ) -> None:
         self._network = Network(model, device, precision)
-        # The network carries its alphabet as its second output, so that a model is one file.
-        _, spelling = self._network(np.zeros((1, 1, strips.HEIGHT, 256), np.float32))
-        self.alphabet: list[str] = json.loads(spelling.astype(np.uint8).tobytes())
+        try:
+            self.alphabet = alphabet_of(self._network, strips.HEIGHT)
+        except (RuntimeError, ValueError) as error:
+            raise WrongCall(f"{model} is not a model from `foxing train recognizer`.") from error
 
     def chances(self, lines: Sequence[Ink]) -> Iterator[NDArray[np.float32]]:
         """For each strip, the chance of each class in each frame."""
@@ -64,6 +48,13 @@ class Reader:
         return float(np.mean([reading.confidence for reading in readings]))
 
 
+def alphabet_of(network: Network, height: int) -> list[str]:
+    """A network carries its alphabet as its second output, so that a model is one file."""
+    _, spelling = network(np.zeros((1, 1, height, 64), np.float32))
+    alphabet: list[str] = json.loads(spelling.astype(np.uint8).tobytes())
+    return alphabet
+
+
 def cut_strip(line: TextLine) -> Ink:
     """The detector's line is rough, so its band is found again at full resolution."""
     image = line.cut(48, sizes=3.2)
@@ -72,16 +63,3 @@ def cut_strip(line: TextLine) -> Ink:
     leeway = 1.5 if line.length > 12 * line.size else 1.2
     height = min(max(band.height, expected / leeway), expected * leeway)
     return strips.to_strip(image, band._replace(height=height))
-
-
-def best_path(frames: NDArray[np.float32], alphabet: Sequence[str]) -> Reading:
-    """CTC's plain reading: the likeliest class of each frame, less repeats and blanks."""
-    best = frames.argmax(axis=1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    peaks = np.maximum.reduceat(frames[np.arange(len(best)), best], starts)
-    written = best[starts] > 0
-    return Reading(
-        [alphabet[index] for index in best[starts][written].tolist()],
-        ((starts[written] + 0.5) / len(best)).tolist(),
-        peaks[written].tolist(),
-    )

@@ -1,14 +1,20 @@
 """Parts a line's reading into words, and finds each one's box."""
 
-import itertools
+import bisect
+import math
+import re
 
 import numpy as np
 
 from foxing.document.builder import WordText
 from foxing.recognize.default import strips
-from foxing.recognize.default.reader import Reading
+from foxing.recognize.default.decoding import Reading
 from foxing.recognize.default.strips import Ink
 from foxing.recognize.layout.lines import TextLine
+
+# Each ideograph or kana is a word, so that an entity among them gets a box of its own.
+_WORD = re.compile(r"[\u3000-\u9fff]|[^ \u3000-\u9fff]+")
+_LETTERS = re.compile(r"[^\W\d_]{4,}")
 
 
 def locate_words(
@@ -18,8 +24,7 @@ def locate_words(
 
     The network says only roughly where a character is, so a word ends at the blank in the ink.
     """
-    runs = itertools.groupby(range(len(reading.characters)), lambda i: reading.characters[i] == " ")
-    words = [list(members) for space, members in runs if not space]
+    words = _words(reading.characters)
     width = strip.shape[1]
     inked = strip[strips.BASELINE - 3 * strips.X_HEIGHT // 2 : strips.BASELINE + 2].max(0) > 0.4
     edges = np.flatnonzero(np.diff(inked, prepend=True, append=True)).tolist()
@@ -34,18 +39,39 @@ def locate_words(
         ends.append(end)
         starts.append(start)
     ends.append(_widest(blanks, lasts[-1], lasts[-1] + reach)[0])
+    ends = [max(end, start + strips.FRAME) / width for start, end in zip(starts, ends, strict=True)]
+    starts = [start / width for start in starts]
     located = [
         WordText(
-            "".join(reading.characters[index] for index in word),
-            line.box(start / width, max(end, start + strips.FRAME) / width),
-            min(reading.confidences[index] for index in word),
+            _in_one_case("".join(reading.characters[word[0] : word[-1] + 1])),
+            box,
+            min(reading.confidences[word[0] : word[-1] + 1]),
+            spaced=reading.characters[word[0] - 1] == " ",
         )
-        for word, start, end in zip(words, starts, ends, strict=True)
+        for word, box in zip(words, line.boxes(starts, ends), strict=True)
     ]
-    return located, (starts[0] / width, max(ends[-1], starts[-1] + strips.FRAME) / width)
+    return located, (starts[0], ends[-1])
+
+
+def _words(characters: list[str]) -> list[range]:
+    return [range(*word.span()) for word in _WORD.finditer("".join(c[0] for c in characters))]
+
+
+def _in_one_case(word: str) -> str:
+    """Small capitals come out as a jumble of both cases, such as "CRoYANcES"."""
+
+    def settled(letters: re.Match[str]) -> str:
+        rest = letters[0][1:]
+        capitals = sum(map(str.isupper, rest))
+        jumbled = capitals >= max(2, 0.4 * len(rest)) and not letters[0].startswith(("Mc", "Mac"))
+        plural = rest[:-1].isupper() and len(rest) < 4
+        return letters[0].upper() if jumbled and not plural and "ß" not in rest else letters[0]
+
+    return word if word[1:].islower() else _LETTERS.sub(settled, word)
 
 
 def _widest(blanks: list[tuple[int, int]], left: float, right: float) -> tuple[float, float]:
-    within = [blank for blank in blanks if blank[1] >= left and blank[0] <= right]
+    first = bisect.bisect_left(blanks, left, key=lambda blank: blank[1])
+    within = blanks[first : bisect.bisect_right(blanks, (right, math.inf))]
     middle = (left + right) / 2
     return max(within, key=lambda b: min(b[1], right) - max(b[0], left), default=(middle, middle))

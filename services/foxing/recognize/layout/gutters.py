@@ -122,14 +122,46 @@ def _flanked(
     near = np.abs(away) < 6.5
     if min((ends & near).sum(), (starts & near).sum()) < max(4, 1.5 * (crossing & near).sum()):
         return False
-    above, below = ((ends | starts | crossing) & (np.abs(away - at) < 0.3) for at in (-1, 1))
-    return bool(above.any() and below.any())
+    above, below = np.abs(away + 1) < 0.3, np.abs(away - 1) < 0.3
+    beside = ends | starts
+    if (above & beside).any() and (below & beside).any():
+        return True
+    # The first or last row of the columns, unless it carries on a paragraph of full width.
+    carries_on = (crossing & (np.abs(away) < 1.5)).sum() > 1
+    between = (beside & (away < -0.5) & near).any() and (beside & (away > 0.5) & near).any()
+    return bool(((above | below) & beside).any() and (between or not carries_on))
 
 
 def split_line(line: TextLine, places: list[float], slope: float) -> list[TextLine]:
-    """`places` are columns of the page without its skew."""
+    """`places` are columns of the page without its skew. No word is cut in two."""
     cuts = sorted(x - slope * float(line.ys.mean()) for x in places)
+    cuts = [x for x in cuts if _is_blank(line, x)]
     lefts = [line.xs[0], *(x + 0.6 * line.size for x in cuts)]
     rights = [*(x - 0.6 * line.size for x in cuts), line.xs[-1]]
     spans = zip(lefts, rights, strict=True)
     return [line.between(left, right) for left, right in spans if right - left > line.size]
+
+
+def _is_blank(line: TextLine, x: float) -> bool:
+    """Whether there is mostly paper around `x`, but for a rule that runs down the gutter."""
+    image = line.between(x - 4 * line.size, x + 4 * line.size).cut(12, sizes=1)
+    darkest = np.sort(image, axis=0)[1]
+    ink, paper = np.percentile(darkest, 10), np.percentile(image, 85)
+    return bool(np.mean(darkest[48 - 8 : 48 + 8] >= (ink + paper) / 2) >= 0.5)
+
+
+def extend_rules(rules: Frames, frames: Frames) -> Frames:
+    """A rule across several columns is often broken, so it is drawn on until text is in its way."""
+    column = np.percentile(frames.width, 75)
+    left, right = rules.left.copy(), rules.right.copy()
+    size = body_size(frames)
+    for index in np.argsort(rules.left):
+        earlier = (np.abs(rules.last - rules.first[index]) < size) & (left < left[index])
+        left[index] = left[earlier & (right > left[index] - 4 * size)].min(initial=left[index])
+    for index in np.flatnonzero(right - left > 1.3 * column):
+        before = np.abs(frames.middle - rules.first[index]) < 0.9 * frames.size
+        after = np.abs(frames.middle - rules.last[index]) < 0.9 * frames.size
+        before, after = before & (frames.left < left[index]), after & (frames.right > right[index])
+        left[index] = min(left[index], frames.right[before].max(initial=frames.left.min()))
+        right[index] = max(right[index], frames.left[after].min(initial=frames.right.max()))
+    return rules._replace(left=left, right=right)

@@ -1,6 +1,7 @@
 """A line of text on a scan: where it runs, and how to cut it out straight."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -99,22 +100,31 @@ class TextLine:
 
     def quadrilateral(self, start: float = 0, end: float = 1) -> list[Point]:
         """Around a part of the line, given as fractions of its length, clockwise from top left."""
-        (left, first), (right, last) = self._at(start), self._at(end)
+        (left, right), (first, last) = (values.tolist() for values in self._at([start, end]))
         up, down = ASCENT * self.size, DESCENT * self.size
         corners = (left, first - up), (right, last - up), (right, last + down), (left, first + down)
         return [self.scan.as_given(x, y) for x, y in corners]
 
     def box(self, start: float = 0, end: float = 1) -> Box:
-        xs, ys = zip(*self.quadrilateral(start, end), strict=True)
-        return Box(left=min(xs), top=min(ys), right=max(xs), bottom=max(ys))
+        return self.boxes([start], [end])[0]
+
+    def boxes(self, starts: Sequence[float], ends: Sequence[float]) -> list[Box]:
+        (lefts, firsts), (rights, lasts) = self._at(starts), self._at(ends)
+        tops = np.minimum(firsts, lasts) - ASCENT * self.size
+        bottoms = np.maximum(firsts, lasts) + DESCENT * self.size
+        boxes = []
+        for left, top, right, bottom in np.stack([lefts, tops, rights, bottoms], 1).tolist():
+            (x, y), (u, v) = self.scan.as_given(left, top), self.scan.as_given(right, bottom)
+            boxes.append(Box(left=min(x, u), top=min(y, v), right=max(x, u), bottom=max(y, v)))
+        return boxes
 
     def baseline(self, start: float = 0, end: float = 1) -> list[Point]:
-        points = (self._at(fraction) for fraction in (start, (start + end) / 2, end))
-        return [self.scan.as_given(x, y + self.size / 2) for x, y in points]
+        xs, ys = (values.tolist() for values in self._at([start, (start + end) / 2, end]))
+        return [self.scan.as_given(x, y + self.size / 2) for x, y in zip(xs, ys, strict=True)]
 
-    def _at(self, fraction: float) -> tuple[float, float]:
-        x = float(self.xs[0]) + fraction * self.length
-        return x, float(np.interp(x, self.xs, self.ys))
+    def _at(self, fractions: Sequence[float]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        xs = self.xs[0] + np.array(fractions) * self.length
+        return xs, np.interp(xs, self.xs, self.ys)
 
 
 @dataclass

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foxing.recognize.layout.frames import Frames, body_size, frame, leading, page_slope
-from foxing.recognize.layout.gutters import best_gutter, bridged_gutters, split_line
+from foxing.recognize.layout.gutters import best_gutter, bridged_gutters, extend_rules, split_line
 from foxing.recognize.layout.lines import TextLine, TextRegion
 
 Indices = NDArray[np.intp]
@@ -34,7 +34,7 @@ def arrange(lines: list[TextLine], rules: list[TextLine]) -> list[TextRegion]:
     frames = frame(lines, slope)
     lines = _with_margins(lines, frames)
     regions = []
-    for block, role in _blocks(frames, frame(rules, slope), spacing):
+    for block, role in _blocks(frames, extend_rules(frame(rules, slope), frames), spacing):
         rows = _rows(frames, block)
         regions += _regions([_join([lines[i] for i in row]) for row in rows], role, spacing, body)
     return regions

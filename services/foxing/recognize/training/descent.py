@@ -10,16 +10,19 @@ class Descent:
     PyTorch's own Muon takes matrices only and works in bfloat16, which most processors emulate.
     """
 
-    def __init__(self, network: nn.Module, rate: float, decay: float = 0.05) -> None:
+    def __init__(self, network: nn.Module, rate: float, decay: float, head_rate: float = 0) -> None:
         self._rate, self._decay = rate, decay
+        self._head_boost = head_rate / rate or 1
         self._all = list(network.parameters())
         self._momenta = {
             weights: torch.zeros_like(weights)
             for name, weights in network.named_parameters()
             if weights.ndim == 4 and weights.shape[1] > 1 and not name.startswith("head")
         }
+        head = set(network.get_submodule("head").parameters())
         rest = [weights for weights in self._all if weights not in self._momenta]
-        self._adam = torch.optim.Adam(rest, rate, betas=(0.9, 0.98), fused=True)
+        groups = [{"params": [w for w in rest if (w in head) == own]} for own in (False, True)]
+        self._adam = torch.optim.Adam(groups, rate, betas=(0.9, 0.98), fused=True)
 
     def step(self, loss: Tensor, progress: float) -> None:
         """The rate warms up, holds, and falls to nothing as `progress` goes from 0 to 1."""
@@ -27,6 +30,7 @@ class Descent:
         loss.backward()
         nn.utils.clip_grad_norm_(self._all, 1)
         self._adam.param_groups[0]["lr"] = rate
+        self._adam.param_groups[1]["lr"] = rate * self._head_boost
         self._adam.step()
         with torch.no_grad():
             for weights, momentum in self._momenta.items():

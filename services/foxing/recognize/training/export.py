@@ -28,7 +28,13 @@ class _Chances(nn.Module):
 
 def reader_file(network: ReaderNetwork, alphabet: Sequence[str]) -> bytes:
     model = _export(_Chances(network), strips.HEIGHT, {3: "width"}, {0: "frames"})
-    spelling = np.frombuffer(json.dumps(list(alphabet)).encode(), np.uint8)
+    _store_as_halves(model)
+    return add_alphabet(model, alphabet)
+
+
+def add_alphabet(model: onnx.ModelProto, alphabet: Sequence[str]) -> bytes:
+    """The model's file, with its alphabet as a second output."""
+    spelling = np.frombuffer(json.dumps(list(alphabet), ensure_ascii=False).encode(), np.uint8)
     constant = numpy_helper.from_array(spelling)
     model.graph.node.append(onnx.helper.make_node("Constant", [], ["alphabet"], value=constant))
     output = onnx.helper.make_tensor_value_info("alphabet", onnx.TensorProto.UINT8, spelling.shape)
@@ -45,11 +51,24 @@ def load_reader(path: Path, classes: int) -> ReaderNetwork:
     network = ReaderNetwork(classes)
     fold_norms(network)
     weights = {
-        tensor.name.removeprefix("network."): torch.tensor(numpy_helper.to_array(tensor))
+        _plain_name(tensor.name): torch.tensor(numpy_helper.to_array(tensor))
         for tensor in onnx.load(path).graph.initializer
     }
     network.load_state_dict(weights)
     return network
+
+
+def _plain_name(stored: str) -> str:
+    return stored.removeprefix("network.").removesuffix(".half")
+
+
+def _store_as_halves(model: onnx.ModelProto) -> None:
+    """Halves the file. The network still computes in full precision."""
+    for tensor in model.graph.initializer:
+        name, halves = tensor.name, numpy_helper.to_array(tensor).astype(np.float16)
+        tensor.CopyFrom(numpy_helper.from_array(halves, f"{name}.half"))
+        cast = onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
+        model.graph.node.insert(0, cast)
 
 
 def _export(

@@ -1,16 +1,14 @@
-"""Trains a reader on a stream of lines, and measures it."""
+"""Trains a reader on a stream of lines."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
-from rapidfuzz.distance import Levenshtein
 from torch import Tensor, nn
 
 from foxing.recognize.default import strips
 from foxing.recognize.default.alphabet import characters
 from foxing.recognize.default.strips import Ink
-from foxing.recognize.training.samples import Sample, as_strip
 
 Batch = list[tuple[Ink, str]]
 
@@ -28,12 +26,16 @@ def batches(lines: Iterable[tuple[Ink, str]]) -> Iterator[Batch]:
         if _room_for(line[0]) <= room:
             batch.append(line)
             room -= _room_for(line[0])
-        elif _room_for(line[0]) <= RIBBON // 3:
+        elif fits(line[0], 1.5):
             waiting.append(line)
         if len(waiting) == 2:
             yield batch
             batch, waiting = waiting, []
             room = RIBBON - _GAP - sum(_room_for(strip) for strip, _ in batch)
+
+
+def fits(strip: Ink, leeway: float = 1) -> bool:
+    return _room_for(strip) <= leeway * RIBBON * 0.3
 
 
 def _room_for(strip: Ink) -> int:
@@ -64,19 +66,3 @@ def batch_loss(network: nn.Module, batch: Batch, classes: dict[str, int]) -> Ten
         )
         total = total + loss - mass.sum()
     return total / max(sum(map(len, targets)), 1)
-
-
-def error_rate(network: nn.Module, alphabet: Sequence[str], samples: Sequence[Sample]) -> float:
-    """Character edits for each character, of the network alone."""
-    training, edits = network.training, 0
-    network.eval()
-    for start in range(0, len(samples), 12):
-        group = samples[start : start + 12]
-        ribbon, frames = strips.join([as_strip(sample) for sample in group], multiple=2048)
-        with torch.no_grad():
-            best = _scores(network, ribbon).argmax(1)
-        for sample, span in zip(group, frames, strict=True):
-            text = "".join(alphabet[index] for index in best[span].unique_consecutive().tolist())
-            edits += Levenshtein.distance(characters(sample.text), characters(text.strip()))
-    network.train(training)
-    return edits / sum(len(characters(sample.text)) for sample in samples)

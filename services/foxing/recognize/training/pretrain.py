@@ -3,10 +3,11 @@
 import random
 from collections.abc import Callable, Iterator
 
+import cv2
 import torch
 from torch.nn.utils import parametrize
 
-from foxing.recognize.default.alphabet import ALPHABET
+from foxing.recognize.default.alphabet import ALPHABET, characters
 from foxing.recognize.default.strips import Ink
 from foxing.recognize.training.corpus import ARCHIVES
 from foxing.recognize.training.descent import Descent
@@ -22,14 +23,18 @@ _REAL_SHARE = 0.36
 def mixed_lines(
     real: dict[str, list[Sample]], typesetter: Typesetter, chance: random.Random
 ) -> Iterator[tuple[Ink, str]]:
-    wear = Wear()
+    wear, known = Wear(), set(ALPHABET)
     while True:
         if chance.random() < _REAL_SHARE:
             archive = chance.choices(list(ARCHIVES), list(ARCHIVES.values()))[0]
             sample, clean = chance.choice(real[archive]), archive == "fraktur"
         else:
             sample, clean = typesetter.line(chance, chance.choice((1, 12, 40, 50, 60))), True
-        yield wear(sample, chance, clean), sample.text
+        if len(sample.text) > 12 and chance.random() < 0.015:
+            # What shows through from the other side of the leaf is not to be read.
+            sample = Sample(cv2.blur(cv2.flip(sample.image, 1), (4, 4)), "")
+        if known.issuperset(characters(sample.text)):
+            yield wear(sample, chance, clean), sample.text
 
 
 def train_reader(

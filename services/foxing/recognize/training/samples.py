@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 import cv2
 
@@ -39,7 +39,15 @@ def as_strip(sample: Sample) -> strips.Ink:
     return strips.to_strip(sample.image, strips.Band((middle, middle, middle), X_HEIGHT))
 
 
-def hold_back(samples: Iterable[Sample], share: float) -> tuple[list[Sample], list[Sample]]:
+class _Sourced(Protocol):
+    @property
+    def source(self) -> str: ...
+
+
+LineT = TypeVar("LineT", bound=_Sourced)
+
+
+def hold_back(samples: Iterable[LineT], share: float) -> tuple[list[LineT], list[LineT]]:
     """The lines to train on, and those of `share` of the sources, but at least one source."""
     samples = list(samples)
     sources = sorted({s.source for s in samples}, key=lambda s: hashlib.sha256(s.encode()).digest())

@@ -39,6 +39,8 @@ class Wear:
         ink = strips.to_ink(sample.image)
         if clean and chance.random() < 0.6:
             ink = _with_neighbours(ink, chance)
+        if chance.random() < 0.06:
+            ink = _with_column_rule(ink, chance)
         if chance.random() < (0.88 if clean else 0.55):
             ink = self._print(
                 ink, chance, chance.uniform(0.25, 1.15) if clean else chance.random() / 2
@@ -76,7 +78,7 @@ class Wear:
 
     def _distort(self, ink: Ink, chance: random.Random) -> Ink:
         step = X_HEIGHT / strips.X_HEIGHT * chance.lognormvariate(0, 0.085)
-        across = step / strips.SQUEEZE * chance.lognormvariate(0, 0.09)
+        across = step / strips.SQUEEZE * chance.lognormvariate(0.01, 0.1)
         shape = (strips.HEIGHT, max(round(ink.shape[1] / across), strips.FRAME))
         rows = np.arange(shape[0], dtype=np.float32)[:, None] + 0.5 - strips.BASELINE
         rows += strips.X_HEIGHT / 2
@@ -96,3 +98,10 @@ def _with_neighbours(ink: Ink, chance: random.Random) -> Ink:
     np.maximum(crowded[:-pitch], other[pitch:], out=crowded[:-pitch])
     np.maximum(crowded[pitch:], other[:-pitch, ::-1], out=crowded[pitch:])
     return crowded
+
+
+def _with_column_rule(ink: Ink, chance: random.Random) -> Ink:
+    edge = np.zeros((HEIGHT, chance.randint(8, 20)), np.float32)
+    column = chance.randrange(4)
+    edge[:, column : column + chance.randint(1, 4)] = chance.uniform(0.4, 1)
+    return np.hstack([edge, ink] if chance.random() < 0.5 else [ink, edge[:, ::-1]])

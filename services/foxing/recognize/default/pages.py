@@ -1,0 +1,101 @@
+"""Reads one page: finds its lines, reads them, and lays their words out in reading order."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from foxing.document.builder import DocumentBuilder
+from foxing.recognize.default.candidates import Frames
+from foxing.recognize.default.decoding import Reading, best_path, decode_page
+from foxing.recognize.default.general import HEIGHT, GeneralReader
+from foxing.recognize.default.legibility import is_text
+from foxing.recognize.default.reader import Reader, cut_strip
+from foxing.recognize.default.spelling import Spelling
+from foxing.recognize.default.strips import Grey, Ink
+from foxing.recognize.default.words import locate_words
+from foxing.recognize.layout.finder import Layout, LineFinder
+from foxing.recognize.layout.lines import TextLine
+from foxing.runtime.inference import Device, Precision
+from foxing.v1.document_pb2 import Document, Point
+
+#: How much of a line's surroundings the general reader sees, in sizes of the line.
+_LATIN_VIEW, _IDEOGRAPH_VIEW = 2.55, 2.2
+#: Real print, however worn, is read with more confidence than this over a whole page.
+_DOUBTFUL_PAGE = 0.88
+
+
+class PageReader:
+    def __init__(self, model: Path, device: Device, precision: Precision) -> None:
+        self._reader = Reader(model, device, precision)
+        self._finder = LineFinder(device)
+        self._general = GeneralReader(device)
+        self._spelling = Spelling()
+
+    def read_latin_script(self, pixels: Grey, second_reading: bool) -> Document:
+        layout = self._finder.find(pixels, self._reader.legibility)
+        lines = layout.lines
+        strips = [cut_strip(line) for line in lines]
+        second = functools.partial(self._read_again, lines) if second_reading else None
+        frames = list(self._reader.chances(strips))
+        readings = decode_page(frames, self._reader.alphabet, self._spelling, second)
+        return _document(pixels, layout, strips, readings)
+
+    def read_ideographs(self, pixels: Grey) -> Document:
+        def read(line: TextLine) -> Reading:
+            frames = self._general.chances(line.cut(HEIGHT, _IDEOGRAPH_VIEW), squeeze=1)
+            return best_path(frames, self._general.alphabet)
+
+        def legibility(lines: Sequence[TextLine]) -> float:
+            return float(np.mean([read(line).confidence for line in lines]))
+
+        layout = self._finder.find(pixels, legibility)
+        strips = [cut_strip(line) for line in layout.lines]
+        return _document(pixels, layout, strips, [read(line) for line in layout.lines])
+
+    def _read_again(self, lines: list[TextLine], index: int, start: float, end: float) -> Frames:
+        line = lines[index]
+        word = line.between(*(line.xs[0] + share * line.length for share in (start, end)))
+        classes, known = self._general_classes
+        return np.where(
+            known, self._general.chances(word.cut(HEIGHT, _LATIN_VIEW))[:, classes], np.nan
+        )
+
+    @functools.cached_property
+    def _general_classes(self) -> tuple[list[int], list[bool]]:
+        classes = self._general.classes_for(self._reader.alphabet)
+        return [index or 0 for index in classes], [index is not None for index in classes]
+
+
+def _document(pixels: Grey, layout: Layout, strips: list[Ink], readings: list[Reading]) -> Document:
+    builder = DocumentBuilder()
+    builder.add_page(pixels.shape[1], pixels.shape[0])
+    results = zip(strips, readings, strict=True)
+    for region in layout.regions:
+        builder.add_region(role=region.role)
+        for line, (strip, reading) in zip(region.lines, results, strict=False):
+            if not is_text(reading):
+                continue
+            words, extent = locate_words(reading, strip, line)
+            if (added := builder.add_line(words)) is not None:
+                added.confidence = reading.confidence
+                added.polygon.extend(Point(x=x, y=y) for x, y in line.quadrilateral(*extent))
+                added.baseline.extend(Point(x=x, y=y) for x, y in line.baseline(*extent))
+    for warning in _warnings(layout, readings):
+        builder.warn(warning)
+    return builder.build()
+
+
+def _warnings(layout: Layout, readings: list[Reading]) -> list[str]:
+    warnings = []
+    if layout.turns:
+        warnings.append(f"the page was read turned by {90 * layout.turns} degrees anticlockwise")
+    if lost := sum(len(reading.text) > 5 and not is_text(reading) for reading in readings):
+        warnings.append(f"{lost} of {len(readings)} lines were illegible and are left out")
+    confidences = [confidence for reading in readings for confidence in reading.confidences]
+    if len(confidences) > 30 and np.mean(confidences) < _DOUBTFUL_PAGE:
+        warnings.append(
+            "the whole page is doubtful: it may be handwritten, or in a script that needs --lang"
+        )
+    return warnings
