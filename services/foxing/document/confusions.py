@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import accumulate, zip_longest
 
 from foxing.errors import BadItem
 from foxing.v1.score_pb2 import Alignment, Scores
@@ -15,9 +16,10 @@ class ConfusionModel:
         self.profile = ""
         #: By the reference's side and the output's.
         self.counts: Counter[tuple[str, str]] = Counter()
-        # Runs of up to three code points of the references. The empty run stands for each place
-        # where something could be inserted.
-        self._occurrences: Counter[str] = Counter()
+        # Patterns of the references. The empty one stands for each place between characters.
+        self._counted: Counter[str] = Counter()
+        # Shorter patterns follow from the runs of three code points, so only those are counted.
+        self._triples: Counter[tuple[str, ...]] = Counter()
 
     def add(self, alignment: Alignment, scores: Scores) -> None:
         self.profile = scores.profile
@@ -26,19 +28,24 @@ class ConfusionModel:
         reference = alignment.reference
         for block in alignment.blocks:
             text = reference[block.reference_start : block.reference_end]
-            self._occurrences[""] += len(text) + 1
-            self._occurrences.update(text)
-            pairs = list(map(str.__add__, text, text[1:]))
-            self._occurrences.update(pairs)
-            self._occurrences.update(map(str.__add__, pairs, text[2:]))
+            self._counted[""] += len(text) + 1
+            self._triples.update(zip_longest(text, text[1:], text[2:], fillvalue=""))
         # Three characters with combining marks are more than three code points.
         for pattern in {c.reference for c in scores.confusions if len(c.reference) > 3}:
-            self._occurrences[pattern] += reference.count(pattern)
+            self._counted[pattern] += reference.count(pattern)
+
+    def occurrences(self, pattern: str) -> int:
+        """How often the reference's side of a confusion occurs in the references."""
+        for triple, count in self._triples.items():
+            for start in set(accumulate(triple)):
+                self._counted[start] += count
+        self._triples.clear()
+        return self._counted[pattern]
 
     def probability(self, reference: str, output: str) -> float:
         """The share of this pattern's occurrences in the references that were read so."""
         count = self.counts[reference, output]
-        return count / self._occurrences[reference] if count else 0.0
+        return count / self.occurrences(reference) if count else 0.0
 
     def to_json(self) -> bytes:
         rows = [
@@ -46,7 +53,7 @@ class ConfusionModel:
                 "reference": reference,
                 "output": output,
                 "count": count,
-                "occurrences": self._occurrences[reference],
+                "occurrences": self.occurrences(reference),
             }
             for (reference, output), count in sorted(
                 self.counts.items(), key=lambda row: (-row[1], row[0])
@@ -65,7 +72,7 @@ class ConfusionModel:
             model.profile = saved["profile"]
             for row in saved["confusions"]:
                 model.counts[row["reference"], row["output"]] = int(row["count"])
-                model._occurrences[row["reference"]] = int(row["occurrences"])
+                model._counted[row["reference"]] = int(row["occurrences"])
         except (ValueError, KeyError, TypeError) as error:
             raise BadItem(f"not a confusion model that this Foxing can read: {error}") from error
         return model

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -74,13 +75,17 @@ def _historical(text: str) -> str:
 
 
 _GRAPHEME = regex.compile(r"\X")
+_PIECE = re.compile(r".{1,65536}[^ ]*", re.DOTALL)
 _JOINER = regex.compile(r"[^\p{GCB=Other}\p{GCB=Control}\n]")
 
 
 def graphemes(text: str) -> Sequence[str]:
     """The text itself where each code point stands alone, as in most text after NFC."""
     if len(text) > 1 and _JOINER.search("".join(set(text))):
-        clusters: list[str] = _GRAPHEME.findall(text)
+        # A piece at a time and interned, or a book would be a million separate strings.
+        clusters: list[str] = []
+        for piece in _PIECE.findall(text):
+            clusters += map(sys.intern, _GRAPHEME.findall(piece))
         return clusters
     return text
 

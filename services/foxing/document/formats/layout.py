@@ -59,9 +59,11 @@ def tokens(text: str, line: Line) -> Iterator[Token]:
             if words[index].start >= start:
                 inside.append(words[index])
             index += 1
-        boxes = [word.box for word in inside if word.HasField("box")]
+        if len(inside) == 1:
+            yield Token(match[0], start, end, box_or_none(inside[0]), confidence_or_none(inside[0]))
+            continue
+        box = enclosing(word.box for word in inside if word.HasField("box"))
         confidences = [word.confidence for word in inside if word.HasField("confidence")]
-        box = boxes[0] if len(boxes) == 1 else enclosing(boxes)
         yield Token(match[0], start, end, box, min(confidences, default=None))
 
 

@@ -1,18 +1,22 @@
 """Writes ALTO 4.3, with entity tags and provenance."""
 
+from collections.abc import Iterator, Mapping
+from html import escape
 from itertools import count
 
 from lxml import etree
 
 import foxing
 from foxing.document.formats import geometry, layout
-from foxing.document.formats.markup import SCHEMA_LOCATION, Element, add, serialize
+from foxing.document.formats.markup import SCHEMA_LOCATION, Element, add, serialize, writable
 from foxing.document.reading import as_read, breaks
-from foxing.v1.document_pb2 import Box, Entity, Line, Region
+from foxing.v1.document_pb2 import Box, Document, Entity, Line
 from foxing.v1.item_pb2 import Item, Provenance
 
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 SCHEMA = f"{NAMESPACE} http://www.loc.gov/standards/alto/v4/alto-4-3.xsd"
+
+_LONGEST_HALF = 200
 
 
 def write_new(item: Item) -> bytes:
@@ -23,8 +27,23 @@ def write_new(item: Item) -> bytes:
         add(add(description, "sourceImageInformation"), "fileName", image)
     for number, step in enumerate(item.provenance, 1):
         add_processing(description, f"processing{number}", step)
-    _Body(root, item)
-    return serialize(root)
+    roles = _add_tags(root, item.document)
+    add(root, "Layout")
+    body = "\n".join(_Layout(item.document, roles).markup())
+    return serialize(root).replace(b"<Layout/>", body.encode())
+
+
+def _add_tags(root: Element, document: Document) -> dict[str, str]:
+    """Returns the tag of each role that a region has."""
+    names = sorted({region.role for region in document.regions} - {""})
+    roles = {role: f"role{number}" for number, role in enumerate(names, 1)}
+    if roles or document.entities:
+        tags = add(root, "Tags")
+        for role, identifier in roles.items():
+            add(tags, "OtherTag", ID=identifier, LABEL=role)
+        for number, entity in enumerate(document.entities, 1):
+            add_entity_tag(tags, f"entity{number}", entity)
+    return roles
 
 
 def add_processing(description: Element, identifier: str, step: Provenance) -> None:
@@ -41,91 +60,68 @@ def add_entity_tag(tags: Element, identifier: str, entity: Entity) -> None:
     add(tags, "NamedEntityTag", ID=identifier, TYPE=entity.type, LABEL=entity.text)
 
 
-def _position(box: Box | None) -> dict[str, int]:
+def _position(box: Box | None) -> str:
     if box is None:
-        return {}
-    width, height = box.right - box.left, box.bottom - box.top
-    return {"HPOS": box.left, "VPOS": box.top, "WIDTH": width, "HEIGHT": height}
+        return ""
+    left, top = box.left, box.top
+    return f' HPOS="{left}" VPOS="{top}" WIDTH="{box.right - left}" HEIGHT="{box.bottom - top}"'
 
 
-class _Body:
-    """Adds the tags and the layout to the root."""
+def _optional(name: str, value: object) -> str:
+    return f' {name}="{value}"' if value else ""
 
-    def __init__(self, root: Element, item: Item) -> None:
-        document = item.document
-        self._text = document.text
-        self._entities = layout.EntityIndex(document.entities)
-        self._numbers = {kind: count(1) for kind in ("block", "line", "string")}
+
+class _Layout:
+    """Written as text: making an element for each word would take most of a writer's time."""
+
+    def __init__(self, document: Document, roles: Mapping[str, str]) -> None:
+        self._document, self._roles = document, roles
+        self._text = writable(document.text)
+        self._entities = layout.EntityIndex(document.entities) if document.entities else None
+        self._blocks, self._lines, self._strings = count(1), count(1), count(1)
         # The offset of each hyphen that breaks a word, and of the word's second half.
         self._breaks = {start: end for start, end, _ in breaks(self._text) if end > start + 1}
         self._second_halves: dict[int, str] = {}
-        roles = sorted({region.role for region in document.regions} - {""})
-        self._roles = {role: f"role{number}" for number, role in enumerate(roles, 1)}
-        if roles or document.entities:
-            tags = add(root, "Tags")
-            for role, identifier in self._roles.items():
-                add(tags, "OtherTag", ID=identifier, LABEL=role)
-            for number, entity in enumerate(document.entities, 1):
-                add_entity_tag(tags, f"entity{number}", entity)
-        pages = add(root, "Layout")
-        for number, (page, regions) in enumerate(layout.pages(document), 1):
-            size = {"WIDTH": page.width or None, "HEIGHT": page.height or None}
-            element = add(pages, "Page", ID=f"page{number}", PHYSICAL_IMG_NR=number, **size)
-            whole = geometry.box_of(0, 0, page.width, page.height)
-            space = add(element, "PrintSpace", **_position(whole))
+
+    def markup(self) -> Iterator[str]:
+        yield "<Layout>"
+        for number, (page, regions) in enumerate(layout.pages(self._document), 1):
+            size = _optional("WIDTH", page.width) + _optional("HEIGHT", page.height)
+            yield f'    <Page ID="page{number}" PHYSICAL_IMG_NR="{number}"{size}>'
+            yield f"      <PrintSpace{_position(geometry.box_of(0, 0, page.width, page.height))}>"
             for region in regions:
-                self._add_block(space, region)
+                role = _optional("TAGREFS", self._roles.get(region.role))
+                position = _position(layout.box_or_none(region))
+                yield f'        <TextBlock ID="block{next(self._blocks)}"{role}{position}>'
+                for line in region.lines:
+                    yield from self._line(line)
+                yield "        </TextBlock>"
+            yield "      </PrintSpace>\n    </Page>"
+        yield "  </Layout>"
 
-    def _identifier(self, kind: str) -> str:
-        return f"{kind}{next(self._numbers[kind])}"
+    def _line(self, line: Line) -> Iterator[str]:
+        baseline = _optional("BASELINE", geometry.format_points(geometry.pairs(line.baseline)))
+        position = _position(layout.box_or_none(line))
+        yield f'          <TextLine ID="line{next(self._lines)}"{baseline}{position}>'
+        if points := geometry.format_points(geometry.pairs(line.polygon)):
+            yield f'            <Shape><Polygon POINTS="{points}"/></Shape>'
+        yield "<SP/>\n".join(map(self._string, layout.tokens(self._text, line)))
+        yield "          </TextLine>"
 
-    def _add_block(self, space: Element, region: Region) -> None:
-        block = add(
-            space,
-            "TextBlock",
-            ID=self._identifier("block"),
-            TAGREFS=self._roles.get(region.role),
-            **_position(layout.box_or_none(region)),
-        )
-        for line in region.lines:
-            self._add_line(block, line)
-
-    def _add_line(self, block: Element, line: Line) -> None:
-        element = add(
-            block,
-            "TextLine",
-            ID=self._identifier("line"),
-            BASELINE=geometry.format_points(geometry.pairs(line.baseline)) or None,
-            **_position(layout.box_or_none(line)),
-        )
-        if line.polygon:
-            points = geometry.format_points(geometry.pairs(line.polygon))
-            add(add(element, "Shape"), "Polygon", POINTS=points)
-        for index, token in enumerate(layout.tokens(self._text, line)):
-            if index:
-                add(element, "SP")
-            self._add_string(element, token)
-
-    def _add_string(self, line: Element, token: layout.Token) -> None:
-        entities = self._entities.within(token.start, token.end)
-        content, part, whole = token.text, None, self._second_halves.pop(token.start, None)
+    def _string(self, token: layout.Token) -> str:
+        content, start, end, box, confidence = token
+        more, hyphen = _position(box), ""
+        if confidence is not None:
+            more += f' WC="{confidence:.3f}"'
+        part, whole = 2, self._second_halves.pop(start, "")
+        if second_half := self._breaks.get(end - 1):
+            rest = self._text[second_half : second_half + _LONGEST_HALF].split()[0]
+            whole = self._second_halves[second_half] = as_read(self._text[start:second_half] + rest)
+            part, content, hyphen = 1, content[:-1], f'<HYP CONTENT="{content[-1]}"/>'
         if whole:
-            part = "HypPart2"
-        second_half = self._breaks.get(token.end - 1)
-        if second_half is not None:
-            rest = self._text[second_half : second_half + 200].split()[0]
-            whole = as_read(self._text[token.start : second_half] + rest)
-            content, part, self._second_halves[second_half] = content[:-1], "HypPart1", whole
-        add(
-            line,
-            "String",
-            ID=self._identifier("string"),
-            CONTENT=content,
-            **_position(token.box),
-            WC=None if token.confidence is None else f"{token.confidence:.3f}",
-            SUBS_TYPE=part,
-            SUBS_CONTENT=whole,
-            TAGREFS=" ".join(f"entity{number}" for number in entities) or None,
-        )
-        if second_half is not None:
-            add(line, "HYP", CONTENT=token.text[-1])
+            more += f' SUBS_TYPE="HypPart{part}" SUBS_CONTENT="{escape(whole)}"'
+        if self._entities:
+            tags = (f"entity{number}" for number in self._entities.within(start, end))
+            more += _optional("TAGREFS", " ".join(tags))
+        identifier = f"string{next(self._strings)}"
+        return f'            <String ID="{identifier}" CONTENT="{escape(content)}"{more}/>{hyphen}'
