@@ -20,7 +20,7 @@ MAKER = Provenance(stage="recognize", component="default", model="small", seed=7
 
 sides = st.integers(1, 900)
 boxes = st.builds(lambda x, y, w, h: Box(left=x, top=y, right=x + w, bottom=y + h), *[sides] * 4)
-spellings = st.text("abZé港𝔄<&\"'-=;{", min_size=1, max_size=6)
+spellings = st.text("abZé港𝔄¬<&\"'-=;{", min_size=1, max_size=6)
 words = st.builds(
     WordText, spellings, boxes, st.none() | st.floats(0, 1), st.just(""), st.just(True)
 )

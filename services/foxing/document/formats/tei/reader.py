@@ -6,7 +6,7 @@ from foxing.document.builder import DocumentBuilder
 from foxing.document.formats import geometry
 from foxing.document.formats.markup import Element, local_name, number
 from foxing.document.formats.mentions import add_entities
-from foxing.document.reading import HYPHENS
+from foxing.document.reading import HYPHENS, SOFT_HYPHEN
 from foxing.v1.document_pb2 import Box, Document
 
 ENTITY_TAGS = {"persName": "PER", "placeName": "LOC", "orgName": "ORG", "date": "TIME"}
@@ -114,7 +114,7 @@ class _Reader:
         """`broken` says that a word goes on. It gets a hyphen if it has none, so that it joins."""
         written = "".join(self._line)
         if text := written.rstrip(" "):
-            text += "-" if broken and text[-1] not in HYPHENS else ""
+            text += "-" if broken and text[-1] not in HYPHENS + SOFT_HYPHEN else ""
             self._builder.add_line(text, self._box)
             self._offset += len(text) + 1 - len(written)
         self._line, self._box = [], None
