@@ -51,8 +51,8 @@ def compare_engines(
         folder = f"engines/{entry.label}" if index else "."
         options = dict(entry.options)
         own_model = options.pop("model", None)
-        chosen = {"engine": entry.engine, "model": own_model, "engine_options": options}
-        result = run(inputs, out / folder, **job | chosen)
+        job |= {"engine": entry.engine, "model": own_model, "engine_options": options}
+        result = run(inputs, out / folder, **job)
         pages = measure_pages(stored_items(out / folder))
         contestants.append(Contestant(entry.label, folder, result.failed, pages))
     comparison = compare(contestants)

@@ -26,7 +26,7 @@ LARGEST_ANSWER = 64 * 2**20
 class RemoteEngine:
     """A gRPC server in any language."""
 
-    class Options(plugins.Options):
+    class Options(plugins.Options, frozen=True):
         #: HOST:PORT, or unix:PATH.
         address: str
         #: By default, pages leave this machine only encrypted.

@@ -22,7 +22,7 @@ LOADED_LANGUAGES = 4
 class TesseractEngine:
     """Tesseract 5 in process, for over a hundred languages."""
 
-    class Options(plugins.Options):
+    class Options(plugins.Options, frozen=True):
         #: A .traineddata file, or names such as "deu+Fraktur". By default, the page's language.
         model: str | None = None
         #: Tesseract's page segmentation mode.

@@ -6,8 +6,8 @@ import hashlib
 from foxing.document.alignments import Kind, stretches
 from foxing.document.blobs import read_blob
 from foxing.report.records import Record, confidence_of
-from foxing.v1.document_pb2 import Line, Region, Word
-from foxing.v1.item_pb2 import Item
+from foxing.v1.document_pb2 import Line, Page, Region, Word
+from foxing.v1.item_pb2 import Item, Scan
 
 Corners = tuple[int, int, int, int]
 
@@ -41,7 +41,8 @@ def page_data(item: Item, record: Record) -> dict[str, object]:
 
 def _size(item: Item) -> tuple[int, int] | None:
     """The size in the boxes' own unit."""
-    for page in (*item.document.pages[:1], item.scan):
+    pages: list[Page | Scan] = [*item.document.pages[:1], item.scan]
+    for page in pages:
         if page.width and page.height:
             return page.width, page.height
     boxes = [region.box for region in item.document.regions if region.HasField("box")]

@@ -18,7 +18,7 @@ _SPECK_CHARACTERS, _SPECK_CONFIDENCE = 5, 0.8
 class KrakenEngine:
     """Any kraken recognition model, .mlmodel or .safetensors."""
 
-    class Options(plugins.Options):
+    class Options(plugins.Options, frozen=True):
         model: str
         device: Device = "auto"
         precision: Precision = "auto"

@@ -68,4 +68,4 @@ def _own_letters(ink: Ink, x_height: int) -> Ink:
     # In these units the small letters lie between 1 and 2.
     own = (bottoms > np.where(tops == 0, 0.8, 0.45)) & (tops < 2.25)
     own[0] = False
-    return np.asarray(own.astype(np.float32)[labels])
+    return np.asarray(own.astype(np.float32)[np.asarray(labels, np.int32)])

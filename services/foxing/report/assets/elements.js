@@ -38,8 +38,17 @@ const figure = (label, value, note) =>
 
 function table(headings, rows) {
   const row = ([first, ...others]) =>
-    html("tr", {}, html("th", { scope: "row" }, first), others.map((cell) => html("td", {}, cell)));
-  const head = html("tr", {}, headings.map((text) => html("th", { scope: "col" }, text)));
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, first),
+      others.map((cell) => html("td", {}, cell)),
+    );
+  const head = html(
+    "tr",
+    {},
+    headings.map((text) => html("th", { scope: "col" }, text)),
+  );
   return html(
     "div",
     { class: "scrolls" },

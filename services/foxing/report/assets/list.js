@@ -37,7 +37,12 @@ const COLUMNS = [
   { field: "cer", title: "CER", cell: (row) => percent(row.cer, 2) },
   { field: "wer", title: "WER", cell: (row) => percent(row.wer) },
   { field: "estimated_cer", title: "Estimated CER", cell: (row) => percent(row.estimated_cer) },
-  { field: "confidence", title: "Confidence", ascending: true, cell: (row) => percent(row.confidence) },
+  {
+    field: "confidence",
+    title: "Confidence",
+    ascending: true,
+    cell: (row) => percent(row.confidence),
+  },
   { field: "words", title: "Words", cell: (row) => count(row.words) },
   { field: "entities", title: "Entities", cell: (row) => count(row.entities) },
 ];
@@ -59,7 +64,14 @@ class PageList {
       return pages && html("option", { value }, `${title} (${count(pages)})`);
     });
     show(byId("status"), html("option", { value: "" }, "Any"), options);
-    show(byId("list").tHead, html("tr", {}, this.#columns.map((column) => this.#heading(column))));
+    show(
+      byId("list").tHead,
+      html(
+        "tr",
+        {},
+        this.#columns.map((column) => this.#heading(column)),
+      ),
+    );
     byId("find").addEventListener("input", () => this.#choose());
     byId("status").addEventListener("change", () => this.#choose());
     byId("clear-range").addEventListener("click", () => this.limitTo(null));
@@ -105,10 +117,12 @@ class PageList {
         if (one === null || other === null) return (one === null) - (other === null);
         return ascending ? compare(one, other) : compare(other, one);
       });
-    byId("list").querySelectorAll("thead th").forEach((heading, index) => {
-      const direction = ascending ? "ascending" : "descending";
-      heading.ariaSort = this.#columns[index].field === field ? direction : null;
-    });
+    byId("list")
+      .querySelectorAll("thead th")
+      .forEach((heading, index) => {
+        const direction = ascending ? "ascending" : "descending";
+        heading.ariaSort = this.#columns[index].field === field ? direction : null;
+      });
     this.#draw(0);
   }
 
@@ -116,7 +130,10 @@ class PageList {
     this.#first = first;
     const rows = this.chosen.slice(first, first + ROWS_SHOWN);
     const cells = (row) => this.#columns.map(({ cell }) => html("td", {}, cell(row)));
-    show(byId("list").tBodies[0], rows.map((row) => html("tr", {}, cells(row))));
+    show(
+      byId("list").tBodies[0],
+      rows.map((row) => html("tr", {}, cells(row))),
+    );
     byId("shown").value = rows.length
       ? `${count(first + 1)}–${count(first + rows.length)} of ${count(this.chosen.length)}`
       : "No page matches.";

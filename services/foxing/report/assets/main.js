@@ -3,7 +3,9 @@
 function readRows(fields) {
   const blocks = [...document.querySelectorAll("script.rows")];
   const rows = blocks.flatMap((block) => JSON.parse(block.textContent));
-  return rows.map((values) => Object.fromEntries(fields.map((field, index) => [field, values[index]])));
+  return rows.map((values) =>
+    Object.fromEntries(fields.map((field, index) => [field, values[index]])),
+  );
 }
 
 function turnPages(event) {

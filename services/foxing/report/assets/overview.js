@@ -2,7 +2,13 @@
 
 const MEASURES = [
   { field: "cer", title: "CER", scale: 100, unit: "%", lowerIsBetter: true },
-  { field: "entity_survival", title: "Entity survival", scale: 100, unit: "%", lowerIsBetter: false },
+  {
+    field: "entity_survival",
+    title: "Entity survival",
+    scale: 100,
+    unit: "%",
+    lowerIsBetter: false,
+  },
   { field: "cpu_seconds", title: "CPU time a page", scale: 1, unit: " s", lowerIsBetter: true },
 ];
 
@@ -24,7 +30,11 @@ function totals(summary) {
         ? `95% interval ${percent(interval[0])} to ${percent(interval[1])}`
         : `${count(summary.character_edits)} in ${count(summary.reference_characters)}`,
     ),
-    figure(label("Word errors"), percent(summary.wer), `Bag of words ${percent(summary.bag_of_words_error)}`),
+    figure(
+      label("Word errors"),
+      percent(summary.wer),
+      `Bag of words ${percent(summary.bag_of_words_error)}`,
+    ),
     anchored &&
       figure(
         "Characters left out",
@@ -35,9 +45,11 @@ function totals(summary) {
   ];
   return [
     errors,
-    summary.confidence !== null && figure("Confidence", percent(summary.confidence), "The engine's own"),
+    summary.confidence !== null &&
+      figure("Confidence", percent(summary.confidence), "The engine's own"),
     figure("Words", count(summary.words), counted(summary.characters, "character")),
-    mentions && figure("Entities", count(mentions), counted(Object.keys(summary.entities).length, "type")),
+    mentions &&
+      figure("Entities", count(mentions), counted(Object.keys(summary.entities).length, "type")),
     (flags.unread || flags.blank) &&
       figure("Unread pages", count(flags.unread ?? 0), `And ${count(flags.blank ?? 0)} blank`),
   ];
@@ -52,10 +64,14 @@ function measureCell(measured, { scale, unit, lowerIsBetter }) {
   const clear = interval && (interval[0] > 0 || interval[1] < 0);
   const verdict = !clear ? "" : difference < 0 === lowerIsBetter ? "better" : "worse";
   const range = interval ? ` (${signed(interval[0])} to ${signed(interval[1])})` : "";
-  return [text, html("span", { class: `interval ${verdict}` }, `${signed(difference)}${range} ${verdict}`)];
+  return [
+    text,
+    html("span", { class: `interval ${verdict}` }, `${signed(difference)}${range} ${verdict}`),
+  ];
 }
 
-const otherReport = ({ folder }) => `${folder.split("/").map(encodeURIComponent).join("/")}/report.html`;
+const otherReport = ({ folder }) =>
+  `${folder.split("/").map(encodeURIComponent).join("/")}/report.html`;
 
 /** The pages on which an engine differs most from the first. */
 function furthestApart(result, first, rows) {
@@ -95,7 +111,7 @@ function comparisonTable({ pages, engines }, rows) {
 function provenanceTable(makers) {
   const row = (maker) => [
     maker.stage,
-    `${maker.component} ${maker.version}`,
+    `${maker.component || "foxing"} ${maker.version}`,
     maker.model,
     Object.entries({ ...maker.settings, ...(maker.seed !== null && { seed: maker.seed }) })
       .map(([name, value]) => `${name}=${value}`)

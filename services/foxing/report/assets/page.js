@@ -24,7 +24,12 @@ function loadPage({ key }) {
 function unpacked(page) {
   const span = ([start, end, confidence, box]) => ({ start, end, confidence, box });
   // Spans count code points, where JavaScript's strings count UTF-16 units.
-  return { ...page, characters: [...page.text], lines: page.lines.map(span), words: page.words.map(span) };
+  return {
+    ...page,
+    characters: [...page.text],
+    lines: page.lines.map(span),
+    words: page.words.map(span),
+  };
 }
 
 function textPanel(page) {
@@ -44,7 +49,11 @@ function textPanel(page) {
     html("button", { type: "button", onclick: () => open((chosenView = name)) }, name),
   );
   open(names.includes(chosenView) ? chosenView : names[0]);
-  const switcher = html("div", { class: "toolbar views", role: "group", "aria-label": "View" }, buttons);
+  const switcher = html(
+    "div",
+    { class: "toolbar views", role: "group", "aria-label": "View" },
+    buttons,
+  );
   return html("section", { id: "reading", class: "card" }, switcher, pane);
 }
 
@@ -58,18 +67,24 @@ function revealText({ target }) {
 
 function pageFigures(row) {
   const known = COLUMNS.filter(({ field }) => field !== "name" && row[field] !== null);
-  return html("dl", { class: "figures small" }, known.map(({ title, cell }) => figure(title, cell(row))));
+  return html(
+    "dl",
+    { class: "figures small" },
+    known.map(({ title, cell }) => figure(title, cell(row))),
+  );
 }
 
 function pageBody(row, page) {
   const notice = (text) => html("p", { class: "notice" }, text);
   if (row.status === "failed") return notice(row.error);
-  if (!page) return notice("This page's data is missing. Keep the folder named report beside this file.");
+  if (!page)
+    return notice("This page's data is missing. Keep the folder named report beside this file.");
   const scan = scanPanel(page);
   scan?.addEventListener("click", revealText);
   return [
     row.status === "unread" && notice("The page has ink on it, but no text came back."),
-    page.flags.includes("no_reference") && notice("The page has no reference, so it is not scored."),
+    page.flags.includes("no_reference") &&
+      notice("The page has no reference, so it is not scored."),
     page.warnings.map(notice),
     html("div", { class: "panels" }, scan, textPanel(page)),
   ];
@@ -79,7 +94,10 @@ async function showPage(row, neighbours) {
   const page = row.status === "failed" ? null : await loadPage(row);
   if (location.hash !== pageLink(row)) return;
   const index = neighbours.indexOf(row);
-  for (const [id, neighbour] of [["previous", neighbours[index - 1]], ["next", neighbours[index + 1]]]) {
+  for (const [id, neighbour] of [
+    ["previous", neighbours[index - 1]],
+    ["next", neighbours[index + 1]],
+  ]) {
     byId(id).removeAttribute("href");
     if (neighbour) byId(id).href = pageLink(neighbour);
   }

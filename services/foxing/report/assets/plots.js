@@ -5,7 +5,13 @@ const CONFIDENCE_EDGES = [0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, Infinity];
 const MOST_BARS = 8;
 
 const plot = (id, title, note, body) =>
-  html("section", { id, class: "card" }, html("h2", {}, title), html("p", { class: "note" }, note), body);
+  html(
+    "section",
+    { id, class: "card" },
+    html("h2", {}, title),
+    html("p", { class: "note" }, note),
+    body,
+  );
 
 function rangeLabel(low, high) {
   const edge = (share) => String(Number((100 * share).toFixed(1)));
@@ -69,7 +75,12 @@ function confusionPlot(confusions) {
     label: [glyph(confusion.reference), " → ", glyph(confusion.output)],
     size: confusion.count,
   }));
-  return plot("confusions", "Commonest confusions", "What was printed → what was read.", bars(entries));
+  return plot(
+    "confusions",
+    "Commonest confusions",
+    "What was printed → what was read.",
+    bars(entries),
+  );
 }
 
 function classPlot(classes) {
@@ -81,7 +92,12 @@ function classPlot(classes) {
       value: [count(errors), html("small", {}, percent(errors / occurrences))],
     }));
   if (!entries.length) return null;
-  return plot("classes", "Errors by class", "Characters misread or lost, and their share.", bars(entries));
+  return plot(
+    "classes",
+    "Errors by class",
+    "Characters misread or lost, and their share.",
+    bars(entries),
+  );
 }
 
 function entityPlot(entities) {

@@ -10,11 +10,15 @@ const shownLayers = new Set(["lines", "entities"]);
 const isDoubtful = (span) => span.confidence !== null && span.confidence < DOUBTFUL_BELOW;
 const typeClass = ({ type }) => (KNOWN_TYPES.includes(type) ? type.toLowerCase() : "other");
 
+function shapeOf([x, y, right, bottom]) {
+  return { x, y, width: Math.max(right - x, 0), height: Math.max(bottom - y, 0) };
+}
+
 function rectangle(box, kind, title, start = null) {
-  if (!box) return null;
-  const [x, y, right, bottom] = box;
-  const shape = { x, y, width: Math.max(right - x, 0), height: Math.max(bottom - y, 0) };
-  return svg("rect", { ...shape, class: kind, "data-start": start }, svg("title", {}, title));
+  return (
+    box &&
+    svg("rect", { ...shapeOf(box), class: kind, "data-start": start }, svg("title", {}, title))
+  );
 }
 
 function layerShapes(page) {
@@ -31,7 +35,9 @@ function layerShapes(page) {
       entity.boxes
         .filter((box) => box.page === 0)
         .map(({ left, top, right, bottom }) => [left, top, right, bottom])
-        .map((box) => rectangle(box, typeClass(entity), `${entity.type}: ${entity.text}`, entity.start)),
+        .map((box) =>
+          rectangle(box, typeClass(entity), `${entity.type}: ${entity.text}`, entity.start),
+        ),
     ),
   };
 }
@@ -42,7 +48,9 @@ function scanPanel(page) {
   const present = LAYERS.filter((name) => shapes[name].some(Boolean));
   if (!page.size || !(page.preview || present.length)) return null;
   const [width, height] = page.size;
-  const layers = Object.fromEntries(present.map((name) => [name, svg("g", { class: name }, shapes[name])]));
+  const layers = Object.fromEntries(
+    present.map((name) => [name, svg("g", { class: name }, shapes[name])]),
+  );
   const toggle = (name) => {
     const apply = (on) => {
       shownLayers[on ? "add" : "delete"](name);
@@ -55,7 +63,12 @@ function scanPanel(page) {
   };
   const image =
     page.preview &&
-    svg("image", { href: `data:image/jpeg;base64,${page.preview}`, width, height, preserveAspectRatio: "none" });
+    svg("image", {
+      href: `data:image/jpeg;base64,${page.preview}`,
+      width,
+      height,
+      preserveAspectRatio: "none",
+    });
   const drawing = svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The page with its boxes" },
@@ -63,7 +76,10 @@ function scanPanel(page) {
     Object.values(layers),
     svg("rect", { id: "pointer" }),
   );
-  const zoom = html("input", { type: "checkbox", onchange: () => drawing.classList.toggle("zoomed") });
+  const zoom = html("input", {
+    type: "checkbox",
+    onchange: () => drawing.classList.toggle("zoomed"),
+  });
   const title = html("h2", {}, page.preview ? "Scan" : "Layout");
   return html(
     "section",
@@ -73,9 +89,16 @@ function scanPanel(page) {
   );
 }
 
-/** Outline one box on the scan, or none. */
+/** Outline one box on the scan and scroll to it, or outline none. */
 function pointAt(box) {
-  const [x, y, right, bottom] = box ?? [0, 0, 0, 0];
   const pointer = byId("pointer");
-  if (pointer) fill(pointer, { x, y, width: Math.max(right - x, 0), height: Math.max(bottom - y, 0) }, []);
+  if (!pointer) return;
+  fill(pointer, shapeOf(box ?? [0, 0, 0, 0]), []);
+  if (!box) return;
+  // Only the scan's pane may move. If the window did, the word would slip from under the mouse.
+  const pane = pointer.closest(".pane");
+  const [inner, outer] = [pointer, pane].map((element) => element.getBoundingClientRect());
+  const beyond = (low, high) =>
+    Math.min(inner[low] - outer[low] - 40, 0) || Math.max(inner[high] - outer[high] + 40, 0);
+  pane.scrollBy(beyond("left", "right"), beyond("top", "bottom"));
 }

@@ -38,13 +38,19 @@ function markedText(page) {
   const pieces = [...runs(coverage(page.entities, characters.length), 0, characters.length)];
   const marked = pieces.map(({ span: entity, from, to }) => {
     const content = [...runs(parts, from, to)].map(part);
-    return entity ? html("mark", { class: typeClass(entity), "data-type": entity.type }, content) : content;
+    return entity
+      ? html("mark", { class: typeClass(entity), "data-type": entity.type }, content)
+      : content;
   });
   return [
     characters.length === 0 && html("p", { class: "note" }, "This page has no text."),
     html("div", { id: "text", class: "prose", lang: page.language }, marked),
     page.words.some(isDoubtful) &&
-      html("p", { class: "note" }, `Dotted words have a confidence below ${percent(DOUBTFUL_BELOW, 0)}.`),
+      html(
+        "p",
+        { class: "note" },
+        `Dotted words have a confidence below ${percent(DOUBTFUL_BELOW, 0)}.`,
+      ),
   ];
 }
 
@@ -54,8 +60,17 @@ function legible(pieces) {
   const joined = [];
   for (const piece of pieces) {
     const [earlier, between] = joined.slice(-2);
-    if (isEdit(piece) && isEdit(earlier) && typeof between === "string" && /^\S{1,2}$/u.test(between)) {
-      joined.splice(-2, 2, [piece[0], earlier[1] + between + piece[1], earlier[2] + between + piece[2]]);
+    if (
+      isEdit(piece) &&
+      isEdit(earlier) &&
+      typeof between === "string" &&
+      /^\S{1,2}$/u.test(between)
+    ) {
+      joined.splice(-2, 2, [
+        piece[0],
+        earlier[1] + between + piece[1],
+        earlier[2] + between + piece[2],
+      ]);
     } else {
       joined.push(piece);
     }
@@ -64,18 +79,38 @@ function legible(pieces) {
 }
 
 function differences(page) {
-  const side = (tag, text) => text && html(tag, {}, text.length > LONG_DIFFERENCE ? text : visible(text));
+  const side = (tag, text) =>
+    text && html(tag, {}, text.length > LONG_DIFFERENCE ? text : visible(text));
   const segment = (piece) => {
     if (typeof piece === "string") return piece;
     const [kind, reference, output] = piece;
     if (kind === "unaligned") {
-      return html(reference ? "del" : "ins", { class: kind, title: "Not aligned, so not counted" }, reference + output);
+      return html(
+        reference ? "del" : "ins",
+        { class: kind, title: "Not aligned, so not counted" },
+        reference + output,
+      );
     }
-    return [side("del", reference), side("ins", output), reference.length <= LONG_DIFFERENCE && reference.includes("\n") && html("br")];
+    return [
+      side("del", reference),
+      side("ins", output),
+      reference.length <= LONG_DIFFERENCE && reference.includes("\n") && html("br"),
+    ];
   };
   return [
-    html("div", { id: "differences", class: "prose", lang: page.language }, legible(page.differences).map(segment)),
-    html("p", { class: "note" }, html("del", {}, "In the reference"), " only; ", html("ins", {}, "in the output"), " only."),
+    html(
+      "div",
+      { id: "differences", class: "prose", lang: page.language },
+      legible(page.differences).map(segment),
+    ),
+    html(
+      "p",
+      { class: "note" },
+      html("del", {}, "In the reference"),
+      " only; ",
+      html("ins", {}, "in the output"),
+      " only.",
+    ),
   ];
 }
 
