@@ -94,7 +94,7 @@ def decode_page(
         if not (language and texts):
             return np.zeros(len(texts))
         credits = _LETTER_CREDIT * np.array([len(text) for text in texts])
-        return _SPELLING_WEIGHT * (credits - spelling.costs(texts, language))
+        return np.asarray(_SPELLING_WEIGHT * (credits - spelling.costs(texts, language)))
 
     doubts = [
         _Doubt(index, span, candidates, np.log([candidate.chance for candidate in candidates]))

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from foxing.document.builder import DocumentBuilder
-from foxing.recognize.default.candidates import Frames
 from foxing.recognize.default.decoding import Reading, best_path, decode_page
 from foxing.recognize.default.general import HEIGHT, GeneralReader
 from foxing.recognize.default.legibility import is_text
 from foxing.recognize.default.reader import Reader, cut_strip
+from foxing.recognize.default.second import SecondReading
 from foxing.recognize.default.spelling import Spelling
 from foxing.recognize.default.strips import Grey, Ink
 from foxing.recognize.default.words import locate_words
@@ -21,7 +21,7 @@ from foxing.runtime.inference import Device, Precision
 from foxing.v1.document_pb2 import Document, Point
 
 #: How much of a line's surroundings the general reader sees, in sizes of the line.
-_LATIN_VIEW, _IDEOGRAPH_VIEW = 2.55, 2.2
+_IDEOGRAPH_VIEW = 2.2
 #: Real print, however worn, is read with more confidence than this over a whole page.
 _DOUBTFUL_PAGE = 0.88
 
@@ -31,16 +31,23 @@ class PageReader:
         self._reader = Reader(model, device, precision)
         self._finder = LineFinder(device)
         self._general = GeneralReader(device)
+        self._second = SecondReading(self._general, self._reader.alphabet)
         self._spelling = Spelling()
 
     def read_latin_script(self, pixels: Grey, second_reading: bool) -> Document:
         layout = self._finder.find(pixels, self._reader.legibility)
         lines = layout.lines
         strips = [cut_strip(line) for line in lines]
-        second = functools.partial(self._read_again, lines) if second_reading else None
         frames = list(self._reader.chances(strips))
-        readings = decode_page(frames, self._reader.alphabet, self._spelling, second)
-        return _document(pixels, layout, strips, readings)
+        alphabet = self._reader.alphabet
+        if not second_reading:
+            return _document(pixels, layout, strips, decode_page(frames, alphabet, self._spelling))
+        readings = self._second.rescue(lines, [best_path(each, alphabet) for each in frames])
+        rest = [index for index in range(len(lines)) if index not in readings]
+        again = functools.partial(self._second.word, [lines[index] for index in rest])
+        decoded = decode_page([frames[index] for index in rest], alphabet, self._spelling, again)
+        readings |= zip(rest, decoded, strict=True)
+        return _document(pixels, layout, strips, [readings[index] for index in range(len(lines))])
 
     def read_ideographs(self, pixels: Grey) -> Document:
         def read(line: TextLine) -> Reading:
@@ -53,19 +60,6 @@ class PageReader:
         layout = self._finder.find(pixels, legibility)
         strips = [cut_strip(line) for line in layout.lines]
         return _document(pixels, layout, strips, [read(line) for line in layout.lines])
-
-    def _read_again(self, lines: list[TextLine], index: int, start: float, end: float) -> Frames:
-        line = lines[index]
-        word = line.between(*(line.xs[0] + share * line.length for share in (start, end)))
-        classes, known = self._general_classes
-        return np.where(
-            known, self._general.chances(word.cut(HEIGHT, _LATIN_VIEW))[:, classes], np.nan
-        )
-
-    @functools.cached_property
-    def _general_classes(self) -> tuple[list[int], list[bool]]:
-        classes = self._general.classes_for(self._reader.alphabet)
-        return [index or 0 for index in classes], [index is not None for index in classes]
 
 
 def _document(pixels: Grey, layout: Layout, strips: list[Ink], readings: list[Reading]) -> Document:

@@ -67,7 +67,7 @@ def _courses(pieces: int, slant: int) -> tuple[NDArray[np.float64], NDArray[np.i
     shapes = np.array(sorted(((t, b) for t in tilts for b in bends), key=np.linalg.norm), float)
 
     def at(along: NDArray[np.float64]) -> NDArray[np.float64]:
-        return shapes[:, :1] * along + shapes[:, 1:] * (along**2 - 1 / 3)
+        return np.asarray(shapes[:, :1] * along + shapes[:, 1:] * (along**2 - 1 / 3))
 
     centres = (np.arange(pieces) + 0.5) * 2 / pieces - 1
     return at(np.array([-1.0, 0.0, 1.0])), np.rint(at(centres)).astype(np.int64)

@@ -29,16 +29,21 @@ def best_gutter(frames: Frames, rules: Frames, leading: float) -> Gutter | None:
     size = body_size(frames)
     middle = frames.middle
     slack = 0.3 * size
-    found = []
+    lanes = []
     for x in _candidates(frames, size):
         crossing = (frames.left < x - slack) & (frames.right > x + slack)
         ruled = (rules.left < x - 4 * size) & (rules.right > x + 4 * size)
         stops = np.concatenate([middle[crossing], rules.middle[ruled]])
-        for top, bottom in _stretches(middle[~crossing], stops, leading):
-            beside = frames.only((middle >= top) & (middle <= bottom) & ~crossing)
-            if (judged := _judge(beside, x, size, leading)) is not None:
-                found.append(Gutter(x, top, bottom, *judged))
-    return max(found, key=lambda gutter: gutter.strength, default=None)
+        lanes += [(x, *ends, ~crossing) for ends in _stretches(middle[~crossing], stops, leading)]
+    best: Gutter | None = None
+    for x, top, bottom, clear in sorted(lanes, key=lambda lane: lane[1] - lane[2]):
+        # The lanes come longest first, and a short one has too few rows to win.
+        if best and best.strength > 1.1 * (bottom - top) / leading + 1:
+            break
+        judged = _judge(frames.only((middle >= top) & (middle <= bottom) & clear), x, size, leading)
+        if judged and (best is None or judged[0] > best.strength):
+            best = Gutter(x, top, bottom, *judged)
+    return best
 
 
 def _candidates(frames: Frames, size: float) -> list[float]:

@@ -38,7 +38,8 @@ class Galley:
         """Justified to `width` if `slack` is not negative, with spaces widened by that much."""
         scale = 2 * size / X_HEIGHT
         first = chance.randrange(max(len(self._starts) - 25, 1))
-        pieces, length = [], 0
+        pieces: list[Grey] = []
+        length = 0
         for index in range(first, len(self._starts)):
             word = self._ink[:, self._starts[index] : self._ends[index]]
             space = min(self._starts[index] - self._ends[index - 1], 14) if pieces else 0

@@ -15,7 +15,7 @@ from foxing.recognize.training.descent import Descent
 from foxing.recognize.training.networks import DetectorNetwork
 from foxing.recognize.training.samples import Sample
 from foxing.recognize.training.typeset import Typesetter
-from foxing.recognize.training.wear import Noise
+from foxing.recognize.training.wear import Noise, blurred
 
 _CROP = 256
 _CROPS_A_STEP = 5
@@ -55,10 +55,9 @@ class Scanner:
             how = cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST
             return cv2.remap(plane, xs, ys, how).astype(np.float32)
 
-        ink = (
-            seen(cv2.GaussianBlur(page.ink, (0, 0), BODY / size * chance.uniform(0.25, 0.5))) / 255
-        )
-        behind = cv2.GaussianBlur(seen(verso.ink)[:, ::-1] / 255, (5, 5), chance.uniform(0.7, 1.4))
+        sharp = cv2.GaussianBlur(page.ink, (0, 0), BODY / size * chance.uniform(0.25, 0.5))
+        ink = seen(sharp) / np.float32(255)
+        behind = blurred(seen(verso.ink)[:, ::-1] / np.float32(255), 5, chance.uniform(0.7, 1.4))
         outside = (xs < 0) | (ys < 0) | (xs > SHAPE[1]) | (ys > SHAPE[0])
         grey = self._spoil(ink, behind, outside)
         sizes = seen(page.sizes, smooth=False) * (size / BODY / SIZE_STEPS)
@@ -97,7 +96,7 @@ class Scanner:
         grey = paper * (1 - ink * chance.uniform(0.3, 1))
         if chance.random() < 0.6:
             grey[outside] = (chance.choice((10, 60, 250)) + noise(1, 2, 4) * 8)[outside]
-        return np.clip(grey, 0, 255).astype(np.uint8)
+        return np.asarray(np.clip(grey, 0, 255), np.uint8)
 
 
 def train_detector(

@@ -61,8 +61,9 @@ def batch_loss(network: nn.Module, batch: Batch, classes: dict[str, int]) -> Ten
         used, local = np.unique([0, *target], return_inverse=True)
         own = line[:, torch.from_numpy(used)]
         mass = own.logsumexp(1, keepdim=True)
+        lengths = torch.tensor(len(line)), torch.tensor(len(target))
         loss = nn.functional.ctc_loss(
-            own - mass, torch.from_numpy(local[1:]), (len(line),), (len(target),), 0, "sum", True
+            own - mass, torch.from_numpy(local[1:]), *lengths, reduction="sum", zero_infinity=True
         )
         total = total + loss - mass.sum()
     return total / max(sum(map(len, targets)), 1)

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Iterator
 
-import cv2
 import torch
 from torch.nn.utils import parametrize
 
@@ -30,9 +29,9 @@ def mixed_lines(
             sample, clean = chance.choice(real[archive]), archive == "fraktur"
         else:
             sample, clean = typesetter.line(chance, chance.choice((1, 12, 40, 50, 60))), True
-        if len(sample.text) > 12 and chance.random() < 0.015:
+        if len(sample.text) > 12 and chance.random() < 0.008:
             # What shows through from the other side of the leaf is not to be read.
-            sample = Sample(cv2.blur(cv2.flip(sample.image, 1), (4, 4)), "")
+            sample = Sample(sample.image[:, ::-1].copy(), "")
         if known.issuperset(characters(sample.text)):
             yield wear(sample, chance, clean), sample.text
 

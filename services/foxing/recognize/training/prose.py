@@ -17,7 +17,22 @@ _SINGLE = [character for character in ALPHABET if len(character) == 1 and charac
 _FIGURES = (
     *("#", "##", "##", "###", "1###", "18##", "19##", "#.", "##.", "#)", "(##)", "###.###", "#,##"),
     *("##.#.19##", "##/##", "#-##", "##%", "£##", "$#.##", "§ ##", "n° ###", "N° ##", "[#]", "#°"),
-    *("#,###", "#½", "#¼", "#¾", "##:##", "#th", "#er", "##e", "# × ##", "## €", "+#", "#=#"),
+    *(
+        "#,###",
+        "#.###.",
+        "#.###",
+        "#½",
+        "#¼",
+        "#¾",
+        "##:##",
+        "#th",
+        "#er",
+        "##e",
+        "# × ##",
+        "## €",
+        "+#",
+        "#=#",
+    ),
     *("I", "II.", "III", "IV", "VI.", "XII", "XIX", "XVIII", "&", "&", "—", "–", "-", "*", "...."),
 )
 _ENDINGS = (*",,,,,,,,,,.......;;::!?-", "...", ".)", ".—", "*", " ;", " :", " !", " ?", ".-", "/")
@@ -38,7 +53,7 @@ class Prose:
 
     def line(self, chance: random.Random, length: int, language: str = "") -> str:
         language = language or chance.choices(list(_LANGUAGES), list(_LANGUAGES.values()))[0]
-        figures = chance.choice((0.02, 0.02, 0.05, 0.3))
+        figures = chance.choice((0.02, 0.03, 0.08, 0.35))
         capitals = chance.choice((0.1, 0.15, 0.5)) + 0.15 * (language == "de")
         text = self._word(chance, language, figures, capitals)
         while len(text) < length:
@@ -69,6 +84,6 @@ class Prose:
             if language in ("fr", "it") and word[0] in "aeéiouAE" and chance.random() < 0.3:
                 word = chance.choice(("l'", "d'", "qu'", "s'", "n'", "L'")) + word
         if chance.random() < 0.025:
-            opening, closing = chance.choice(_BRACKETS)
-            word = opening + word + closing
+            pair = chance.choice(_BRACKETS)
+            word = pair[0] + word + pair[1]
         return word + chance.choice(_ENDINGS) if chance.random() < 0.16 else word

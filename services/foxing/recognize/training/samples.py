@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Protocol, TypeVar
 
 import cv2
+import numpy as np
 
 from foxing.recognize.default import strips
 from foxing.recognize.default.alphabet import harmonise
@@ -28,7 +29,8 @@ def prepare(line: Grey, text: str, source: str) -> Sample:
     """From an image of one line, of any size, perhaps tilted or with parts of its neighbours."""
     scale = 48 / line.shape[0]
     size = (max(round(line.shape[1] * scale), 1), 48)
-    line = cv2.resize(line, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    line = np.asarray(cv2.resize(line, size, interpolation=how), np.uint8)
     rows = range(-BASELINE, HEIGHT - BASELINE)
     image = strips.follow_band(line, strips.find_band(line), X_HEIGHT, rows)
     return Sample(image, harmonise(text), source)

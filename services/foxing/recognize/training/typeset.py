@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
@@ -140,18 +141,18 @@ def _set(
 ) -> tuple[Grey, str]:
     typed = kind == "typed"
     tracking = chance.uniform(-1.5, 2.5) if typed else chance.uniform(-0.7, 1.2)
-    space = face.sort(" ").advance * (1 if typed else chance.choice((0.9, 1, 1.3, 1.7, 2.4)))
+    space = face.sort(" ").advance * (1 if typed else chance.choice((0.75, 0.9, 1, 1.3, 1.7, 2.4)))
     unsteady = chance.uniform(0, 0.9) if typed else chance.uniform(0, 0.35)
     uneven = chance.uniform(0, 0.65) if typed else chance.uniform(0, 0.2)
     pattern = _UNLIGATED if typed or chance.random() < 0.25 else _SORTS
     spaced_line = chance.random() < (0.25 if text.isupper() else 0.01)
-    ink = np.zeros((HEIGHT + 8, 70 * len(text) + 100), np.uint8)
+    ink = np.zeros((HEIGHT + 8, 70 * len(text) + 200), np.uint8)
     x = chance.uniform(_BEARING, 28)
     words = []
     for word in text.split():
         spaced = spaced_line or chance.random() < (0.05 if kind == "fraktur" else 0.008)
         extra = (space if typed else chance.uniform(4, 9)) * spaced
-        reduced = small_capitals is not face and word.isalpha() and chance.random() < 0.015
+        reduced = small_capitals is not face and word.isalpha() and chance.random() < 0.025
         sorts = (_UNLIGATED if spaced or reduced else pattern).findall(word)
         for letters in sorts:
             small = reduced and letters.islower() and face.covered.issuperset(letters.upper())
@@ -162,6 +163,12 @@ def _set(
             struck = sort.ink[:, : place.shape[1]] * np.float32(1 - uneven * chance.random() ** 2)
             np.maximum(place, struck, out=place, casting="unsafe")
             x += sort.advance + tracking + extra
+        if reduced and face.covered.issuperset(word.upper()):
+            word = word.upper()
+        if small_capitals is not face and chance.random() < 0.015:
+            call = str(chance.randint(1, chance.choice((9, 99))))
+            x = _set_raised(ink, x + 2, call, small_capitals, chance.uniform(0.75, 1))
+            word += call
         words.append(word)
         end = x
         x += space + 1.5 * extra + (chance.uniform(10, 50) if chance.random() < 0.03 else 0)
@@ -170,3 +177,14 @@ def _set(
         row, start = BASELINE + chance.randint(1, 8), chance.choice((0, chance.randrange(int(end))))
         ink[row : row + 2, start : start + chance.randint(80, 900)] = chance.randint(150, 255)
     return 255 - ink, harmonise(" ".join(words))
+
+
+def _set_raised(ink: Grey, x: float, text: str, face: Face, scale: float) -> float:
+    """A footnote's call. Returns where it ends."""
+    for sort in map(face.sort, text):
+        small = cv2.resize(sort.ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        shown = small[: round(BASELINE * scale) + 6][-36:]
+        place = ink[42 - len(shown) : 42, round(x) : round(x) + shown.shape[1]]
+        np.maximum(place, shown[:, : place.shape[1]], out=place)
+        x += sort.advance * scale
+    return x

@@ -15,11 +15,11 @@ class Noise:
 
     def __init__(self, height: int, width: int) -> None:
         generator = np.random.default_rng(0)
-        self._fields = {}
+        self._fields: dict[int, Ink] = {}
         for grain in (1, 2, 4, 12, 40):
             coarse = generator.standard_normal((height // grain, width // grain), np.float32)
             field = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
-            self._fields[grain] = field / field.std()
+            self._fields[grain] = np.asarray(field / field.std(), np.float32)
 
     def cut(self, chance: random.Random, grain: int, shape: tuple[int, ...]) -> Ink:
         field = self._fields[grain]
@@ -45,6 +45,8 @@ class Wear:
             ink = self._print(
                 ink, chance, chance.uniform(0.25, 1.15) if clean else chance.random() / 2
             )
+        if chance.random() < (0.16 if clean else 0.08):
+            ink = self._decay(ink, chance)
         grey = np.clip(200 - 150 * self._distort(ink, chance), 0, 255).astype(np.uint8)
         return strips.to_ink(grey) * np.float32(chance.uniform(0.8, 1.1))
 
@@ -54,7 +56,7 @@ class Wear:
 
         if chance.random() < 0.7:
             # Ink spreads or starves unevenly, and leaves ragged edges.
-            soft = cv2.GaussianBlur(ink, (5, 5), chance.uniform(0.6, 0.8 + 0.7 * harm))
+            soft = blurred(ink, 5, chance.uniform(0.6, 0.8 + 0.7 * harm))
             level = float(np.percentile(soft[BASELINE - X_HEIGHT : BASELINE : 3, ::3], 96))
             soft *= 1 / max(level, 0.2)
             soft *= 1 + noise(1, 2, 4) * chance.uniform(0, 0.25 * harm)
@@ -70,11 +72,24 @@ class Wear:
             verso = cv2.blur(np.roll(ink[:, ::-1], chance.randrange(HEIGHT), axis=0), (4, 4))
             ink = np.maximum(ink, verso * chance.uniform(0.1, 0.2 + 0.35 * harm))
         if chance.random() < 0.5:
-            ink = cv2.GaussianBlur(ink, (7, 7), chance.uniform(0.4, 0.7 + 1.1 * harm))
+            ink = blurred(ink, 7, chance.uniform(0.4, 0.7 + 1.1 * harm))
         if chance.random() < 0.6:
             ink = ink + noise(1, 2, 4) * chance.uniform(0, 0.11 * harm)
             ink += noise(12, 40) * chance.uniform(0, 0.07 * harm)
         return ink
+
+    def _decay(self, ink: Ink, chance: random.Random) -> Ink:
+        """Fading along the line, blots, and a scan that is coarse or out of focus."""
+        if chance.random() < 0.5:
+            coarse = self._noise.cut(chance, 40, (1, ink.shape[1] // 3 + 1))
+            fading = cv2.resize(coarse, (ink.shape[1], 1))
+            ink = ink * np.clip(0.8 + 0.3 * fading, chance.uniform(0.2, 0.5), 1)
+        if chance.random() < 0.3:
+            blots = self._noise.cut(chance, 12, ink.shape) - chance.uniform(1.9, 2.6)
+            ink = np.maximum(ink, np.clip(3 * blots, 0, chance.uniform(0.5, 1.2)))
+        if chance.random() < 0.75:
+            ink = blurred(ink, 0, chance.uniform(1.1, 2.3))
+        return ink + self._noise.cut(chance, 2, ink.shape) * chance.uniform(0, 0.035)
 
     def _distort(self, ink: Ink, chance: random.Random) -> Ink:
         step = X_HEIGHT / strips.X_HEIGHT * chance.lognormvariate(0, 0.085)
@@ -88,7 +103,11 @@ class Wear:
         ys = rows * step + (BASELINE - X_HEIGHT / 2 - 0.5 + chance.gauss(0, 1))
         ys = ys + self._noise.cut(chance, 40, (1, shape[1])) * chance.uniform(0, 1)
         ys += self._noise.cut(chance, 4, shape) * wobble
-        return cv2.remap(ink, xs, ys, cv2.INTER_LINEAR)
+        return np.asarray(cv2.remap(ink, xs, ys, cv2.INTER_LINEAR), np.float32)
+
+
+def blurred(ink: Ink, reach: int, sigma: float) -> Ink:
+    return np.asarray(cv2.GaussianBlur(ink, (reach, reach), sigma), np.float32)
 
 
 def _with_neighbours(ink: Ink, chance: random.Random) -> Ink:
