@@ -95,7 +95,7 @@ function classPlot(classes) {
   return plot(
     "classes",
     "Errors by class",
-    "Characters misread or lost, and their share.",
+    "Misread or lost, and their share.",
     bars(entries),
   );
 }
