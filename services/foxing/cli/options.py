@@ -52,7 +52,7 @@ profile = click.option(
     default="strict",
     show_default=True,
     metavar="NAME",
-    help="What counts as an error: strict, historical or kami.",
+    help="What counts as an error: strict, historical, kami or kami-crlf.",
 )
 reread = click.option(
     "--reread/--keep-ocr",
