@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from foxing.api.cluster.submit import submit
     from foxing.api.compare import compare
     from foxing.api.diagnose import diagnose
+    from foxing.api.engine_comparison import compare_engines
     from foxing.api.run import run
     from foxing.api.run_folder import stored_items
     from foxing.api.text import text
@@ -27,6 +28,7 @@ __all__ = [
     "TryLater",
     "WrongCall",
     "compare",
+    "compare_engines",
     "diagnose",
     "export",
     "failed",
@@ -42,6 +44,7 @@ __all__ = [
 
 _HOMES = {
     **{job: f"api.{job}" for job in ("compare", "diagnose", "run", "text")},
+    "compare_engines": "api.engine_comparison",
     "stored_items": "api.run_folder",
     "Settings": "runtime.settings",
     "submit": "api.cluster.submit",

@@ -86,7 +86,7 @@ class _Runner:
 
     def _run(self, name: str, stage: Stage, item: Item) -> None:
         self._parent.send((Report.RUNNING, name))
-        started = time.process_time()
+        started = _cpu_seconds()
         signal.alarm(math.ceil(self._timeout) + _ORPHAN_GRACE)
         try:
             stage(item)
@@ -101,10 +101,16 @@ class _Runner:
             fail(item, name, Cause.CAUSE_BUG, f"{type(error).__name__} in {name}: {error}")
         else:
             del item.route[:1]
-            record = item.provenance.add(stage=name, cpu_seconds=time.process_time() - started)
+            record = item.provenance.add(stage=name, cpu_seconds=_cpu_seconds() - started)
             record.MergeFrom(stage.provenance)
         finally:
             signal.alarm(0)
+
+
+def _cpu_seconds() -> float:
+    """With that of the commands which a stage has run."""
+    used = os.times()
+    return time.process_time() + used.children_user + used.children_system
 
 
 def _end_with_parent(lifeline: int) -> None:
