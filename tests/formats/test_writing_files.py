@@ -11,10 +11,14 @@ from foxing.align.aligner import align
 from foxing.document.blobs import blob_of_bytes
 from foxing.document.builder import DocumentBuilder, WordText
 from foxing.document.formats.mentions import add_entities
+from foxing.ingest.arrival import Arrival
+from foxing.ingest.discovery import items_of
+from foxing.ingest.feeds.presentation import read_contents
 from foxing.report.formats import FORMATS
 from foxing.v1.document_pb2 import Box, Document
-from foxing.v1.item_pb2 import Item, Provenance, SourceFile
+from foxing.v1.item_pb2 import Item, Provenance, Scan, SourceFile
 from tests.support.samples import alto, alto_block, corners, lines_of, read
+from tests.support.scripted import write_page
 
 MAKER = Provenance(stage="recognize", component="default", model="small", seed=7)
 
@@ -160,6 +164,19 @@ def test_an_annotation_page_places_each_line_and_entity(document):
     left, top, right, bottom = corners(lines_of(document)[0].box)
     assert lines[0]["target"] == f"quay/canvas/1#xywh={left},{top},{right - left},{bottom - top}"
     assert len({item["id"] for item in items}) == len(lines) + len(document.entities)
+
+
+def test_annotations_target_the_canvas_that_the_scan_came_from(tmp_path):
+    builder = DocumentBuilder()
+    builder.add_line("quay", Box(left=10, top=20, right=40, bottom=30))
+    canvas = {"id": "https://example.org/c/1", "width": 2000, "images": [{"resource": "1.png"}]}
+    [page] = read_contents(json.dumps({"type": "Manifest", "items": [canvas]}).encode()).pages
+    [item] = items_of(Arrival("1", write_page(tmp_path / "1.png"), "", canvas=page.canvas))
+    source = item.source
+    [line] = json.loads(written("iiif", builder.build(), source=source, scan=Scan(width=1000)))[
+        "items"
+    ]
+    assert line["target"] == "https://example.org/c/1#xywh=20,40,60,20"
 
 
 def test_the_icdar_form_pads_both_sides_to_one_length():

@@ -84,7 +84,9 @@ def _optional_file(path: Path | None) -> SourceFile | None:
 
 
 def _part(file: SourceFile, part: int, text_layer: bool = False) -> SourceFile:
-    return SourceFile(blob=file.blob, file_name=file.file_name, part=part, text_layer=text_layer)
+    one = SourceFile(part=part, text_layer=text_layer)
+    one.MergeFrom(file)
+    return one
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,8 @@ class _Discovery:
     def _scans(self, arrival: Arrival, path: Path) -> Iterator[Item]:
         """An image's frames, or a PDF's pages."""
         file = source_file(path)
+        if arrival.canvas:
+            file.canvas.CopyFrom(arrival.canvas)
         with _naming(path):
             if is_pdf(path.name):
                 from foxing.document.formats.pdf import text_layers

@@ -121,6 +121,7 @@ class SourceFile(_message.Message):
     FILE_NAME_FIELD_NUMBER: _builtins.int
     PART_FIELD_NUMBER: _builtins.int
     TEXT_LAYER_FIELD_NUMBER: _builtins.int
+    CANVAS_FIELD_NUMBER: _builtins.int
     file_name: _builtins.str
     """For messages, and for its suffix. It is never opened."""
     part: _builtins.int
@@ -129,6 +130,10 @@ class SourceFile(_message.Message):
     """Of a page of a PDF: its text is meant, not its image."""
     @_builtins.property
     def blob(self) -> Global___Blob: ...
+    @_builtins.property
+    def canvas(self) -> _document_pb2.Canvas:
+        """Of a scan from a IIIF manifest."""
+
     def __init__(
         self,
         *,
@@ -136,10 +141,11 @@ class SourceFile(_message.Message):
         file_name: _builtins.str = ...,
         part: _builtins.int = ...,
         text_layer: _builtins.bool = ...,
+        canvas: _document_pb2.Canvas | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "canvas", b"canvas"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "file_name", b"file_name", "part", b"part", "text_layer", b"text_layer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "canvas", b"canvas", "file_name", b"file_name", "part", b"part", "text_layer", b"text_layer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -14,15 +14,19 @@ _CONTEXTS = [
 
 
 def write_annotations(item: Item) -> bytes:
-    """Ids are references relative to the file, since where it will be published is not known."""
+    """Its own ids are relative to the file, since where it will be published is not known."""
     document, name = item.document, quote(item.name.rpartition("/")[2])
+    canvas = item.source.canvas
+    # The image that was fetched may be smaller than its canvas.
+    scale = canvas.width / item.scan.width if canvas.width and item.scan.width else 1
     annotations: list[dict[str, object]] = []
 
     def target(page: int, box: Box | None) -> str:
-        canvas = f"{name}/canvas/{page + 1}"
+        address = canvas.id or f"{name}/canvas/{page + 1}"
         if box is None:
-            return canvas
-        return f"{canvas}#xywh={box.left},{box.top},{box.right - box.left},{box.bottom - box.top}"
+            return address
+        sides = (box.left, box.top, box.right - box.left, box.bottom - box.top)
+        return f"{address}#xywh={','.join(str(round(side * scale)) for side in sides)}"
 
     def annotate(motivation: str, **fields: object) -> None:
         identifier = f"{name}.json#{len(annotations) + 1}"

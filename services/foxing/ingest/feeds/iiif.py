@@ -87,7 +87,7 @@ class IiifFeed:
         except (BadItem, TryLater) as error:
             yield from self._failure(name, key, error)
         else:
-            yield Arrival(name, path, key, version, truth)
+            yield Arrival(name, path, key, version, truth, canvas=page.canvas)
 
     def _download_any(self, page: Page) -> Path:
         refusals: list[BadItem] = []

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from foxing.errors import BadItem
+from foxing.v1.document_pb2 import Canvas
 
 Node = dict[str, Any]
 
@@ -25,6 +26,8 @@ class Page:
     number: str
     #: The image's addresses, best first. Empty for a canvas that has none.
     urls: tuple[str, ...]
+    #: None where the image is one of several, and so covers only a part of its canvas.
+    canvas: Canvas | None = None
 
 
 @dataclass(frozen=True)
@@ -72,8 +75,15 @@ def _pages(manifest: Node) -> list[Page]:
     for position, canvas in enumerate(canvases, 1):
         images = [urls for body in _paintings(canvas) if (urls := _image_urls(body))]
         for index, urls in enumerate(images or [()], 1):
-            pages.append(Page(f"{position:04d}" + (f"-{index}" if index > 1 else ""), urls))
+            number = f"{position:04d}" + (f"-{index}" if index > 1 else "")
+            pages.append(Page(number, urls, _canvas(canvas) if len(images) == 1 else None))
     return pages
+
+
+def _canvas(node: Node) -> Canvas:
+    sides = (str(node.get(side)) for side in ("width", "height"))
+    width, height = (int(side) if re.fullmatch("[0-9]{1,9}", side) else 0 for side in sides)
+    return Canvas(id=_address(node), width=width, height=height)
 
 
 def _paintings(canvas: Node) -> Iterator[Node]:
