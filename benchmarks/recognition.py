@@ -2,6 +2,8 @@
 
 Foxing reads all the pages in one run for the total, and each set in a run of its own for its row,
 so every row pays for start-up. Tesseract likewise gets each model's pages in one process.
+
+It needs Debian's tesseract-ocr-{ces,dan,deu,eng,fra,frk,slk,script-frak,script-latn}.
 """
 
 import argparse

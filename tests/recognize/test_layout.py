@@ -93,6 +93,13 @@ def test_detection_follows_the_size_of_the_text(read, size, width, height):
     assert error_rate(STORIES[1], read(sheet.pixels).text) < 0.02
 
 
+def test_small_print_under_large_text_is_found(read):
+    sheet = Sheet(2400, 2600)
+    sheet.text(100, 100, " ".join(STORIES * 2), size=56)
+    sheet.text(100, 2250, STORIES[1], size=26, leading=1.1)
+    assert error_rate(STORIES[1], read(sheet.pixels).text[-len(STORIES[1]) :]) < 0.03
+
+
 def line(left, right, y, size=10.0, slope=0.0):
     xs = np.array([left, right], float)
     return TextLine(SCAN, xs - slope * y, y + slope * xs, size)

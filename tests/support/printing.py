@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 STORIES = [
     "The ferry left the northern pier an hour before dawn, carrying forty sheep, two crates of "
     "lamp oil and the new schoolmaster, who had never seen the island and did not like boats. "
-    "By noon the wind had turned, and the master ordered everyone below until the weather cleared.",
+    "By noon the wind had turned, and the master ordered everyone below until the sky cleared.",
     "A meeting of the parish council was held on Tuesday to hear the state of the old bridge. "
     "Several members spoke against the expense, but the surveyor showed that another winter would "
     "bring the middle arch into the river, and the repairs were voted by nine hands to four.",

@@ -5,6 +5,7 @@ Only what a network finds possible in the image is weighed. Nothing is corrected
 
 import heapq
 import itertools
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -24,11 +25,12 @@ _LETTER_CREDIT = 2.0
 #: A line read with less confidence is too far gone to be worth the work.
 _HOPELESS = 0.7
 #: A word whose best reading has a smaller chance than this deserves a second reading.
-_SETTLED = 0.95
+_SETTLED = 0.85
 #: The most of a page that is read twice: this share of its frames, and this many more.
-_SECOND_SHARE, _SECOND_FRAMES = 0.035, 100
+_SECOND_SHARE, _SECOND_FRAMES = 0.025, 60
 _SECOND_WEIGHT = 0.35
 _FINALISTS = 8
+_J_FOR_I = re.compile(r"\bJ(?=[mn]\b|[bcdghklmnrstz][a-zäöü])")
 
 
 @dataclass
@@ -86,6 +88,7 @@ def decode_page(
     second_reader: SecondReader | None = None,
 ) -> list[Reading]:
     readings = [best_path(frames, alphabet) for frames in lines]
+    space = alphabet.index(" ")
     longest = heapq.nlargest(12, readings, key=lambda reading: sum(reading.confidences))
     language = spelling.language_of(" ".join(reading.text for reading in longest))
 
@@ -100,7 +103,7 @@ def decode_page(
         _Doubt(index, span, candidates, np.log([candidate.chance for candidate in candidates]))
         for index, frames in enumerate(lines)
         if readings[index].confidence > _HOPELESS
-        for span, candidates in doubtful_words(frames, alphabet.index(" "))
+        for span, candidates in doubtful_words(frames, space)
     ]
     plausible = iter(plausibility([one for doubt in doubts for one in doubt.candidates]))
     for doubt in doubts:
@@ -109,10 +112,19 @@ def decode_page(
         for doubt in _worst(doubts, _SECOND_SHARE * sum(map(len, lines)) + _SECOND_FRAMES):
             first, span = lines[doubt.line], doubt.frames
             ends = (span.start - 0.5) / len(first), (span.stop + 0.5) / len(first)
-            _vote(doubt, first, second_reader(doubt.line, *ends), plausibility)
+            _vote(doubt, first, second_reader(doubt.line, *ends), space, plausibility)
     for doubt in doubts:
         _write(doubt, readings[doubt.line], lines[doubt.line], alphabet)
+    if language == "de":
+        for reading in readings:
+            _tell_i_from_j(reading)
     return readings
+
+
+def _tell_i_from_j(reading: Reading) -> None:
+    """Fraktur has one capital for both. Before a consonant it is I."""
+    for found in _J_FOR_I.finditer("".join(character[0] for character in reading.characters)):
+        reading.characters[found.start()] = "I"
 
 
 def _worst(doubts: Sequence[_Doubt], allowance: float) -> list[_Doubt]:
@@ -127,6 +139,7 @@ def _vote(
     doubt: _Doubt,
     first: Frames,
     second: Frames,
+    space: int,
     plausibility: Callable[[Sequence[Candidate]], NDArray[np.float64]],
 ) -> None:
     """Both networks score the first one's finalists and the second one's own reading."""
@@ -138,7 +151,10 @@ def _vote(
         finalists.append(Candidate(own, tuple(starts.tolist()), 0))
     classes = [finalist.classes for finalist in finalists]
     scores = (1 - _SECOND_WEIGHT) * log_likelihoods(first[span.start : span.stop], classes)
-    scores += _SECOND_WEIGHT * log_likelihoods(second, classes) + plausibility(finalists)
+    # The second reader is careless of spaces, so it has no say in them.
+    second[:, 0] += second[:, space]
+    unspaced = [[index for index in each if index != space] for each in classes]
+    scores += _SECOND_WEIGHT * log_likelihoods(second, unspaced) + plausibility(finalists)
     if not np.isnan(scores).any():
         doubt.candidates, doubt.scores = finalists, scores
 

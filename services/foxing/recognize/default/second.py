@@ -8,6 +8,7 @@ import numpy as np
 from foxing.recognize.default.candidates import Frames
 from foxing.recognize.default.decoding import Reading, best_path
 from foxing.recognize.default.general import HEIGHT, GeneralReader
+from foxing.recognize.default.languages import IDEOGRAPH
 from foxing.recognize.layout.lines import TextLine
 
 #: How much of a line's surroundings the general reader sees, in sizes of the line.
@@ -15,6 +16,7 @@ _VIEW = 2.55
 #: A line read with less confidence than the first is replaced by one read with the second.
 _FAILED, _TRUSTED = 0.85, 0.93
 _SHORTEST_RESCUE = 4
+_PLAIN_FORMS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ᵉᵐʳᵒˢᵗſ", "0123456789emrosts", strict=True))
 
 
 class SecondReading:
@@ -44,7 +46,11 @@ class SecondReading:
                 break
             frames = self._general.chances(lines[index].cut(HEIGHT, _VIEW))
             reading = best_path(frames, self._general.alphabet)
-            if reading.confidence > _TRUSTED and len(reading.text) > len(readings[index].text) / 2:
+            reading.characters = [_PLAIN_FORMS.get(c, c) for c in reading.characters]
+            whole = len(reading.text) > len(readings[index].text) / 2
+            # It takes a dash or an ornament for an ideograph now and then.
+            stray = 0 < len(IDEOGRAPH.findall(reading.text)) < len(reading.text) / 2
+            if reading.confidence > _TRUSTED and whole and not stray:
                 rescued[index] = reading
         return rescued
 

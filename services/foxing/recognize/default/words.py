@@ -9,11 +9,12 @@ import numpy as np
 from foxing.document.builder import WordText
 from foxing.recognize.default import strips
 from foxing.recognize.default.decoding import Reading
+from foxing.recognize.default.languages import IDEOGRAPH
 from foxing.recognize.default.strips import Ink
 from foxing.recognize.layout.lines import TextLine
 
 # Each ideograph or kana is a word, so that an entity among them gets a box of its own.
-_WORD = re.compile(r"[\u3000-\u9fff]|[^ \u3000-\u9fff]+")
+_WORD = re.compile(rf"{IDEOGRAPH.pattern}|(?:(?!{IDEOGRAPH.pattern})[^ ])+")
 _LETTERS = re.compile(r"[^\W\d_]{4,}")
 
 

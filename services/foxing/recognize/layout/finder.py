@@ -23,9 +23,11 @@ _FIRST_LOOK_PIXELS = 600_000
 _MOST_PIXELS = 12_000_000
 #: A look at the page will do if its smaller text comes out between these sizes.
 _GOOD_SIZES = (3.7, 7.5)
+#: So many cells of type smaller than this call for a closer look at the whole page.
+_PARAGRAPH, _SMALL_SIZE = 80, 3.1
 #: Larger type, in the detector's pixels, is traced again on an image a quarter the size.
 _DISPLAY_SIZE = 12
-_PLAINLY_UPRIGHT = 0.9
+_PLAINLY_UPRIGHT, _LEGIBLE = 0.92, 0.78
 
 
 @dataclass
@@ -74,6 +76,10 @@ class LineFinder:
             if _GOOD_SIZES[0] <= size <= _GOOD_SIZES[1] or better == scale:
                 break
             scale, maps = better, self._look(scan, better)
+        small_print = np.count_nonzero(maps.sizes[maps.across > 0.6] < _SMALL_SIZE)
+        if small_print > _PARAGRAPH and scale < largest:
+            scale = min(1.5 * scale, largest)
+            maps = self._look(scan, scale)
         return scale, maps
 
     def _look(self, scan: Scan, scale: float) -> Maps:
@@ -108,4 +114,4 @@ def _upside_down(lines: list[TextLine], legibility: Legibility) -> bool:
         TextLine(scan, scan.width - line.xs[::-1], scan.height - line.ys[::-1], line.size)
         for line in longest
     ]
-    return legibility(turned) > upright + 0.1
+    return legibility(turned) > max(upright + 0.05, _LEGIBLE)
