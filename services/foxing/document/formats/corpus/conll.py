@@ -37,11 +37,13 @@ def read(lines: list[str], tag_column: int | None = None) -> Table:
                 tokens[-1].after = " \n" if tokens[-1].text[-1:].isalnum() else "\n\n"
         elif line.startswith("#") and (numbered or not _is_row(cells, width, tag_column)):
             continue
-        elif len(cells) < width or (separator == " " and len(cells) > width):
-            raise BadItem(
-                f"line {number + 1} has {len(cells)} columns, where the others have {width}"
-            )
         else:
+            if width == 2 and tag_column and not numbered:
+                cells = _token_and_tag(cells)
+            if len(cells) < width or (separator == " " and len(cells) > width):
+                raise BadItem(
+                    f"line {number + 1} has {len(cells)} columns, where the others have {width}"
+                )
             tag = "O" if tag_column is None else cells[tag_column]
             tokens.append(Token(number, cells, cells[text_column], tag))
     return Table(lines, [article for article in articles if article.tokens], separator, tag_column)
@@ -50,6 +52,15 @@ def read(lines: list[str], tag_column: int | None = None) -> Table:
 def _cells(line: str, separator: str) -> list[str]:
     row = line.rstrip("\r\n\t ")
     return row.split("\t") if separator == "\t" else re.split(r"[ \t]+", row.lstrip(" "))
+
+
+def _token_and_tag(cells: list[str]) -> list[str]:
+    """Corpora that were corrected by hand have tokens with a space in them, or with no tag."""
+    if len(cells) == 2:
+        return cells
+    if len(cells) > 2 and _TAG.fullmatch(cells[-1]):
+        return [" ".join(cells[:-1]), cells[-1]]
+    return [" ".join(cells), "O"]
 
 
 def _is_row(cells: list[str], width: int, tag_column: int | None) -> bool:
