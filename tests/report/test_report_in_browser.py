@@ -243,3 +243,12 @@ def test_engines_stand_side_by_side_with_links_to_where_they_differ(visit, tmp_p
     page.get_by_text("new is better on 6 pages and worse on 0").click()
     page.get_by_role("link", name="0 errors").first.click()
     expect(page.locator("#text")).to_have_text("low tide")
+
+
+def test_the_index_finds_a_name_and_leads_to_its_page(visit, report):
+    page = visit(report)
+    expect(page.locator("#name-list tbody th")).to_have_text(["James Orrock", "Leith"])
+    page.get_by_label("Look up").fill("leith")
+    expect(page.locator("#name-list tbody th")).to_have_text(["Leith"])
+    page.get_by_role("link", name="Leith in page 2").click()
+    expect(page.locator("#page-name")).to_have_text("page 2")

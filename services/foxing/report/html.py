@@ -11,13 +11,14 @@ from typing import BinaryIO, NamedTuple
 import msgspec
 
 from foxing.report.comparison import Comparison
+from foxing.report.names import NameIndex
 from foxing.report.page_data import page_data, page_key
 from foxing.report.records import Record, record_of
 from foxing.report.summary import Summary, summarize
 from foxing.runtime.files import open_whole
 from foxing.v1.item_pb2 import Item
 
-_SCRIPTS = ("elements", "plots", "list", "overview", "scan", "text", "page", "main")
+_SCRIPTS = ("elements", "plots", "list", "overview", "names", "scan", "text", "page", "main")
 _ROWS_IN_A_BLOCK = 1000
 
 
@@ -53,19 +54,22 @@ def write_report(
     """Reads `results` once. The totals are known only then, so they come last in the file."""
     opening, closing = _frame()
     file.write(opening)
-    summary = summarize(_listing(results, file))
+    index = NameIndex()
+    summary = summarize(_listing(results, file, index))
     summary.comparison = comparison
-    file.write(_block('id="run"', {"title": title, "summary": summary, "fields": Row._fields}))
+    run = {"title": title, "summary": summary, "fields": Row._fields, "names": index.names()}
+    file.write(_block('id="run"', run))
     file.write(closing)
     return summary
 
 
 def _listing(
-    results: Iterable[tuple[Item, Record]], file: BinaryIO
+    results: Iterable[tuple[Item, Record]], file: BinaryIO, index: NameIndex
 ) -> Iterator[tuple[Item, Record]]:
     rows: list[Row] = []
     for item, record in results:
         rows.append(_row(record))
+        index.add(record)
         if len(rows) == _ROWS_IN_A_BLOCK:
             file.write(_block('class="rows"', rows))
             rows.clear()

@@ -85,6 +85,7 @@ class Record(Errors, kw_only=True):
     source: str
     flags: list[str]
     warnings: list[str]
+    language: str | None
     characters: int
     words: int
     confidence: float | None
@@ -110,6 +111,7 @@ def record_of(item: Item) -> Record:
         flags=[_plain(Flag.Name(flag)) for flag in result.flags],
         warnings=[*result.document.warnings]
         + [f"In the reference: {warning}" for warning in result.reference.warnings],
+        language=result.request.language or result.document.language or None,
         characters=len(result.document.text),
         words=len(result.document.text.split()),
         confidence=None if confidence is None else round(confidence, CONFIDENCE_DIGITS),

@@ -315,8 +315,11 @@ class Document(_message.Message):
     PAGES_FIELD_NUMBER: _builtins.int
     ENTITIES_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The text in reading order, a printed line a line, with no final line end."""
+    language: _builtins.str
+    """An ISO 639 code, as the extract stage was told it or found it. Empty if unknown."""
     @_builtins.property
     def regions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Region]:
         """In reading order. Empty for plain text, which has no layout."""
@@ -337,10 +340,11 @@ class Document(_message.Message):
         pages: _abc.Iterable[Global___Page] | None = ...,
         entities: _abc.Iterable[Global___Entity] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entities", b"entities", "pages", b"pages", "regions", b"regions", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entities", b"entities", "language", b"language", "pages", b"pages", "regions", b"regions", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

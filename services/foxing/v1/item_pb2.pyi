@@ -61,6 +61,8 @@ class _FlagEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Flag.ValueType],
     """Ink on the page, yet no text came back: a picture, or a page the engine could not read."""
     FLAG_NO_REFERENCE: _Flag.ValueType  # 3
     """References were asked for, but this item has none, or one without text."""
+    FLAG_UNKNOWN_SCRIPT: _Flag.ValueType  # 4
+    """Much of the text is in a script that the entity model was not trained on."""
 
 class Flag(_Flag, metaclass=_FlagEnumTypeWrapper): ...
 
@@ -71,6 +73,8 @@ FLAG_UNREAD: Flag.ValueType  # 2
 """Ink on the page, yet no text came back: a picture, or a page the engine could not read."""
 FLAG_NO_REFERENCE: Flag.ValueType  # 3
 """References were asked for, but this item has none, or one without text."""
+FLAG_UNKNOWN_SCRIPT: Flag.ValueType  # 4
+"""Much of the text is in a script that the entity model was not trained on."""
 Global___Flag: _TypeAlias = Flag  # noqa: Y015
 
 @_typing.final

@@ -18,7 +18,7 @@ function turnPages(event) {
 }
 
 document.addEventListener("DOMContentLoaded", () => {
-  const { title, summary, fields } = JSON.parse(byId("run").textContent);
+  const { title, summary, fields, names } = JSON.parse(byId("run").textContent);
   const rows = readRows(fields);
   const rowsByLink = new Map(rows.map((row) => [pageLink(row), row]));
   const list = new PageList(rows);
@@ -37,6 +37,7 @@ document.addEventListener("DOMContentLoaded", () => {
   };
   byId("run-title").textContent = title;
   showOverview(summary, rows, list);
+  showNames(names, rows);
   addEventListener("hashchange", route);
   addEventListener("keydown", turnPages);
   route();
