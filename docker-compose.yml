@@ -87,10 +87,8 @@ services:
 
   extract:
     <<: *foxing
-    build: {<<: *build, target: entities}
-    command: [serve, extract, "--entity-model=${FOXING_ENTITY_MODEL:-dslim/bert-base-NER}"]
+    command: [serve, extract]
     scale: ${EXTRACT_WORKERS:-1}
-    volumes: [/tmp, "models:/home/foxing/.cache"]
 
   score:
     <<: *foxing
@@ -211,7 +209,6 @@ secrets:
 volumes:
   grafana:
   kafka:
-  models:
   postgres:
   prometheus:
   s3:

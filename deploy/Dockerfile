@@ -34,7 +34,7 @@ EXPOSE 50051 9464
 ENTRYPOINT ["foxing"]
 CMD ["--help"]
 
-# For extract: a Hugging Face model needs PyTorch.
+# For extract with a Hugging Face model, which needs PyTorch. The shipped model does not.
 FROM base AS entities
 RUN --mount=type=bind,target=/source \
     pip install --constraint /source/requirements.txt "/source[train]"

@@ -90,11 +90,9 @@ services:
     serve: align
   extract:
     serve: extract
-    image: foxing-entities
-    args: [--entity-model=dslim/bert-base-NER]
     resources:
-      requests: {cpu: 1, memory: 2Gi}
-      limits: {memory: 4Gi}
+      requests: {cpu: 1, memory: 512Mi}
+      limits: {memory: 2Gi}
   score:
     serve: score
   results:

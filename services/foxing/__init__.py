@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from foxing.api.engine_comparison import compare_engines
     from foxing.api.run import run
     from foxing.api.run_folder import stored_items
+    from foxing.api.score import score_entities
+    from foxing.api.tag import tag
     from foxing.api.text import text
+    from foxing.api.train_entities import train_entities
     from foxing.runtime.settings import Settings
 
 __version__ = "0.1.0"
@@ -35,16 +38,22 @@ __all__ = [
     "prune",
     "retry",
     "run",
+    "score_entities",
     "status",
     "stored_items",
     "submit",
+    "tag",
     "text",
+    "train_entities",
     "wait",
 ]
 
 _HOMES = {
-    **{job: f"api.{job}" for job in ("compare", "diagnose", "run", "text")},
+    **{
+        job: f"api.{job}" for job in ("compare", "diagnose", "run", "tag", "text", "train_entities")
+    },
     "compare_engines": "api.engine_comparison",
+    "score_entities": "api.score",
     "stored_items": "api.run_folder",
     "Settings": "runtime.settings",
     "submit": "api.cluster.submit",

@@ -1,9 +1,11 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from foxing.errors import WrongCall, needs_extra
+from foxing.extract.trained.folder import SHIPPED
 from tests.support.scripted import EXAMPLES, records, write_page
 
 HEAVY = {
@@ -54,6 +56,17 @@ def test_a_wrong_call_says_what_to_do_and_writes_nothing(foxing_cli, tmp_path, a
 def test_a_model_that_cannot_be_loaded_is_a_wrong_call(foxing_cli, tmp_path):
     refused = foxing_cli("run", EXAMPLES, "--model=nowhere.onnx", "--out", tmp_path)
     assert (refused.returncode, "nowhere.onnx" in refused.stderr) == (2, True), refused.stderr
+
+
+def test_a_folder_given_as_the_model_is_taken_for_an_entity_model(foxing_cli, tmp_path):
+    model = shutil.copytree(SHIPPED, tmp_path / "ours")
+    assert (
+        foxing_cli(
+            "run", EXAMPLES / "harbour.txt", "--model", model, "--out", tmp_path / "out"
+        ).returncode
+        == 0
+    )
+    assert records(tmp_path / "out")["harbour"]["provenance"][-1]["model"] == "ours"
 
 
 def test_flags_win_over_variables_and_variables_over_the_file(foxing_cli, scripted, tmp_path):

@@ -7,12 +7,12 @@ from foxing.errors import WrongCall
 from foxing.extract.stage import ExtractStage
 from foxing.extract.tagging import TaggedWord, mentions_of, word_spans
 from foxing.v1.document_pb2 import Box, Document
-from foxing.v1.item_pb2 import Item
+from foxing.v1.item_pb2 import Flag, Item
 
 
-@pytest.fixture(scope="module")
-def classifier():
-    return ExtractStage("transformer", {})
+@pytest.fixture(scope="module", params=["default", "transformer"])
+def classifier(request):
+    return ExtractStage(request.param, {})
 
 
 def entities(stage, document):
@@ -43,6 +43,56 @@ def test_a_text_longer_than_the_window_is_read_to_its_end_with_no_entity_twice(c
 
 def test_a_text_with_no_words_has_no_entities(classifier):
     assert not entities(classifier, Document(text=" \n"))
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return ExtractStage("default", {})
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        (
+            "en",
+            "Yesterday evening Mr. Thomas Reid arrived at Lisbon, where he will stay for a week.",
+        ),
+        ("fr", "Hier soir, M. Thomas Reid est arrivé à Lisbonne, où il doit passer une semaine."),
+        (
+            "de",
+            "Geſtern Abend iſt Herr Thomas Reid in Liſſabon eingetroffen, wo er eine Woche bleibt.",
+        ),
+        (
+            "nl",
+            "Gisteravond is de heer Thomas Reid te Lissabon aangekomen, waar hij een week blijft.",
+        ),
+        (
+            "es",
+            "Anoche llegó a Lisboa el señor Thomas Reid, que pasará allí una semana con ellos.",
+        ),
+    ],
+)
+def test_the_shipped_model_needs_no_hint_of_the_language(shipped, language, text):
+    item = Item(document={"text": text})
+    shipped(item)
+    assert item.document.language == language
+    found = {each.type: each.text[:2] for each in item.document.entities}
+    assert found == {"PER": "Th", "LOC": "Li"}
+
+
+def test_a_script_that_the_model_does_not_know_is_reported(shipped):
+    item = Item(document={"text": "Вчера вечером Иван Петров прибыл в Москву на неделю."})
+    shipped(item)
+    assert (item.flags, item.document.entities) == ([Flag.FLAG_UNKNOWN_SCRIPT], [])
+    assert "Cyrillic" in item.document.warnings[0]
+
+
+@given(text=st.text(max_size=30), times=st.integers(1, 40))
+def test_any_text_gives_entities_in_order_and_in_bounds(shipped, text, times):
+    found = entities(shipped, Document(text=f"{text} Leith " * times))
+    edges = [edge for each in found for edge in (each.start, each.end)]
+    assert edges == sorted(edges)
+    assert all(edge < (len(text) + 7) * times for edge in edges)
 
 
 def test_the_sources_own_tags_are_kept(scripted):

@@ -35,7 +35,9 @@ def out(tmp_path):
 @pytest.fixture
 def run(scripted, scans, out):
     def run(inputs=scans, **options):
-        return foxing.run(inputs, out, **{"engine": "scripted", "workers": 1} | options)
+        return foxing.run(
+            inputs, out, **{"engine": "scripted", "workers": 1, "steps": "text"} | options
+        )
 
     return run
 
@@ -47,6 +49,8 @@ def test_the_examples_are_read_and_scored_by_the_default_engine(foxing_cli, out)
     assert (summary["items"], summary["done"], summary["failed"]) == (4, 4, 0)
     assert records(out)["harbour"]["cer"] < 0.02
     assert "Rotterdam" in text_of(out, "harbour")
+    found = {(each["type"], each["text"]) for each in records(out)["harbour"]["entities"]}
+    assert {("LOC", "Rotterdam"), ("LOC", "Copenhagen"), ("PER", "Thomas Reid")} <= found
     assert (out / "alto" / "harbour.xml").is_file()
     assert (out / "report.html").is_file()
 
@@ -177,7 +181,7 @@ def test_a_blank_reference_counts_insertions_in_strict_json(run, scans, out):
 
 def test_entities_have_spans_and_boxes(run, scans, out):
     write_page(scans / "a.png")
-    run(extractor="capitals")
+    run(extractor="capitals", steps="text,entities")
     (entity,) = records(out)["a"]["entities"]
     assert text_of(out, "a")[entity["start"] : entity["end"]] == entity["text"] == "Leith"
     assert [(box["left"], box["right"]) for box in entity["boxes"]] == [(30, 39)]

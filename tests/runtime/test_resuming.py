@@ -25,11 +25,13 @@ class Job:
             engine="scripted",
             engine_options=self.options,
             workers=1,
+            steps="text",
             **options,
         )
 
     def start(self):
         flags = [f"--engine-option={key}={value}" for key, value in self.options.items()]
+        flags.append("--steps=text")
         command = ["run", self.scans, "--out", self.out, "--engine=scripted", "--workers=2", *flags]
         return subprocess.Popen([sys.executable, "-m", "foxing", *command], stderr=subprocess.PIPE)
 

@@ -16,6 +16,7 @@ from foxing.api.intake import Inputs, Intake, Parcel, locations_of, pace_of
 from foxing.api.plan import Plan, wants_entities
 from foxing.api.run_folder import RunFolder, open_run_folder
 from foxing.errors import WrongCall
+from foxing.extract.choice import names_entity_model
 from foxing.ingest.choices import Choices
 from foxing.recognize.choice import AUTO, choose_engine
 from foxing.report.outputs import DEFAULT_FORMATS, check_formats
@@ -93,9 +94,11 @@ def run(
     check_formats(formats)
 
     model = str(model) if model else None
+    if model and not entity_model and engine in (AUTO, "default") and names_entity_model(model):
+        model, entity_model = None, model
     plan = Plan(
         engine=choose_engine(engine, lang.lower(), model),
-        entities=wants_entities(steps, by_default=bool(extractor or entity_model)),
+        entities=wants_entities(steps, by_default=True),
         language=lang.lower(),
         profile=profile,
         scored=truth is not None,
@@ -111,8 +114,7 @@ def run(
     ]
     specs += [stages.ALIGN, stages.SCORE]
     if plan.entities:
-        chosen = stages.given(model=str(entity_model) if entity_model else None)
-        specs.append(stages.extract_stage(extractor or stages.DEFAULT_EXTRACTOR, chosen))
+        specs.append(stages.extract_stage(extractor, entity_model))
     file_count = sources.count()
 
     with open_run_folder(out, formats) as folder:

@@ -1,11 +1,12 @@
 """The stages that Foxing has, and how each is built."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
+from foxing.extract.choice import choose_extractor
 from foxing.runtime.plugins import plugin_fingerprint
 from foxing.runtime.stage import StageSpec
 
-DEFAULT_EXTRACTOR = "transformer"
 ALIGN = StageSpec("align", "foxing.align.stage:AlignStage")
 SCORE = StageSpec("score", "foxing.score.stage:ScoreStage")
 
@@ -32,11 +33,13 @@ def recognize_stage(
     )
 
 
-def extract_stage(extractor: str, options: Mapping[str, object]) -> StageSpec:
+def extract_stage(extractor: str | None = None, model: str | Path | None = None) -> StageSpec:
+    extractor = choose_extractor(extractor, model)
+    options = given(model=str(model) if model else None)
     return StageSpec(
         "extract",
         "foxing.extract.stage:ExtractStage",
-        {"extractor": extractor, "options": dict(options)},
+        {"extractor": extractor, "options": options},
         fingerprint=plugin_fingerprint("extractor", extractor, options),
     )
 

@@ -13,7 +13,7 @@ from foxing.errors import FoxingError, WrongCall
 from foxing.runtime.logs import redact, start_logging
 
 COMMANDS = (
-    *("run", "text", "compare", "diagnose", "engines", "train"),
+    *("run", "text", "compare", "tag", "score", "diagnose", "engines", "train"),
     *("serve", "submit", "status", "export", "failed", "prune"),
 )
 

@@ -106,7 +106,7 @@ pace = together(
     ),
 )
 engine_settings = together(
-    click.option("--model", metavar="PATH", help="The engine's model, in place of its own."),
+    click.option("--model", metavar="PATH", help="A model file, in place of the engine's own."),
     click.option(
         "--device", type=click.Choice(["auto", "cpu", "cuda"]), help="Where the engine runs."
     ),
@@ -119,13 +119,19 @@ engine_settings = together(
         help="One of the options that `foxing engines` lists.",
     ),
 )
+extractor = click.option("--extractor", metavar="NAME", help="An extractor from a plug-in.")
 extractor_settings = together(
     click.option(
         "--entity-model",
         metavar="NAME",
-        help="A Hugging Face token classifier, by name or folder, that finds the entities.",
+        help="A folder from `foxing train entities`, or a Hugging Face token classifier.",
     ),
-    click.option("--extractor", metavar="NAME", help="An extractor from a plug-in."),
+    extractor,
+)
+tag_column = click.option(
+    "--column",
+    type=click.IntRange(2),
+    help="The CoNLL column that holds the tags, from 1.  [default: found by what it holds]",
 )
 max_megapixels = click.option(
     "--max-megapixels",

@@ -101,10 +101,9 @@ def align(**host: Any) -> None:
 def extract(extractor: str | None, entity_model: str | None, **host: Any) -> None:
     """Find entities."""
     from foxing.api.cluster.serve import serve_stage
-    from foxing.api.stages import DEFAULT_EXTRACTOR, extract_stage, given
+    from foxing.api.stages import extract_stage
 
-    spec = extract_stage(extractor or DEFAULT_EXTRACTOR, given(model=entity_model))
-    serve_stage(spec, stop=_until_signalled(), **host)
+    serve_stage(extract_stage(extractor, entity_model), stop=_until_signalled(), **host)
 
 
 @command.command()

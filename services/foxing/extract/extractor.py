@@ -13,7 +13,10 @@ class Mention(NamedTuple):
 
 
 class Extractor(Protocol):
-    """Built as an engine is: once in each worker, from an instance of its nested `Options`."""
+    """Built as an engine is: once in each worker, from an instance of its nested `Options`.
+
+    If it has `scripts`, such as `["Latin"]`, text in any other is reported.
+    """
 
     #: The extractor's version and the model's name, as results record them.
     version: str

@@ -5,9 +5,13 @@ from collections.abc import Mapping
 from foxing.document.places import Places
 from foxing.document.reading import ReadingText, as_read
 from foxing.extract.extractor import Extractor
+from foxing.extract.language import language_of, script_shares
 from foxing.runtime.plugins import build_plugin
 from foxing.v1.document_pb2 import Document
-from foxing.v1.item_pb2 import Item, Provenance
+from foxing.v1.item_pb2 import Flag, Item, Provenance
+
+# A quotation in Greek is no cause for a warning.
+_NOTABLE_SHARE = 0.1
 
 
 class ExtractStage:
@@ -22,10 +26,27 @@ class ExtractStage:
         )
 
     def __call__(self, item: Item) -> None:
-        self._tag(item.document, item.request.language)
+        document = item.document
+        document.language = item.request.language or language_of(ReadingText(document.text).text)
+        self._tag(document, document.language)
+        if unknown := self._unknown_scripts(document.text, _NOTABLE_SHARE):
+            item.flags.append(Flag.FLAG_UNKNOWN_SCRIPT)
+            document.warnings.append(
+                f"the entity model does not know this text's script ({', '.join(unknown)}); "
+                "give --entity-model one that does"
+            )
         # The reference's entities show how many survive the errors.
         if item.HasField("reference") and not item.reference.entities:
-            self._tag(item.reference, item.request.language)
+            self._tag(item.reference, document.language)
+
+    def _unknown_scripts(self, text: str, least_share: float) -> list[str]:
+        known = getattr(self._extractor, "scripts", None)
+        shares = script_shares(text) if known else {}
+        return [
+            name
+            for name, share in shares.items()
+            if share >= least_share and name not in (known or ())
+        ]
 
     def _tag(self, document: Document, language: str) -> None:
         printed = document.text
@@ -38,7 +59,8 @@ class ExtractStage:
             if not 0 <= mention.start < mention.end <= len(reading.text):
                 raise ValueError(f"{mention} lies outside the text")
             start, end = reading.printed_span(mention.start, mention.end)
-            if not any(tagged[start:end]):
+            # In a script that it never saw, what a model finds is noise.
+            if not any(tagged[start:end]) and not self._unknown_scripts(printed[start:end], 0.5):
                 document.entities.add(
                     start=start,
                     end=end,

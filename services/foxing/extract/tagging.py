@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import regex
 
+from foxing.document.tags import chunks_of, common_type
 from foxing.extract.extractor import Mention
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _WORD = regex.compile(rf"(?V1)[\w--[{_IDEOGRAPH}]]+|(?!\s)\X")
-_OPENS, _CLOSES = frozenset("BSU"), frozenset("ESUL")
-_TYPE_NAMES = {"PERS": "PER", "PERSON": "PER", "LOCATION": "LOC", "ORGANIZATION": "ORG"}
 
 
 class TaggedWord(NamedTuple):
@@ -25,22 +24,9 @@ def word_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _WORD.finditer(text)]
 
 
-def mentions_of(words: Iterable[TaggedWord]) -> Iterator[Mention]:
-    """From IO, IOB1, IOB2, IOBES or BILOU tags. A mention is as sure as its least sure word."""
-    current: Mention | None = None
-    for start, end, tag, confidence in words:
-        position, kind = (tag[0], tag[2:]) if tag[1:2] in ("-", "_") else ("I", tag)
-        kind = _TYPE_NAMES.get(kind.upper(), kind.upper())
-        if current and (position in _OPENS or kind != current.type):
-            yield current
-            current = None
-        if kind == "O":
-            continue
-        if current:
-            start, confidence = current.start, min(confidence, current.confidence or 0)
-        current = Mention(start, end, kind, confidence)
-        if position in _CLOSES:
-            yield current
-            current = None
-    if current:
-        yield current
+def mentions_of(tagged: Iterable[TaggedWord]) -> Iterator[Mention]:
+    """A mention is as sure as its least sure word."""
+    words = list(tagged)
+    for first, last, kind in chunks_of(word.tag for word in words):
+        confidence = min(word.confidence for word in words[first:last])
+        yield Mention(words[first].start, words[last - 1].end, common_type(kind), confidence)

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from foxing.cli import options
+
+
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--model",
+    "--entity-model",
+    "model",
+    metavar="NAME",
+    help="A folder from `foxing train entities`, or a Hugging Face token classifier.",
+)
+@options.extractor
+@options.lang
+@options.tag_column
+def command(corpus: Path, **job: Any) -> None:
+    """Print a CoNLL, HIPE or TEI file back with predicted entities."""
+    from foxing.api.tag import tag
+
+    # As bytes, so that the encoding and the line ends are the file's own.
+    click.echo(tag(corpus, **job).encode(), nl=False)

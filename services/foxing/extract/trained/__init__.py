@@ -1,0 +1,1 @@
+"""Runs the models that `foxing train entities` makes, the shipped one among them."""

@@ -1,0 +1,36 @@
+"""The files of a model's folder."""
+
+from pathlib import Path
+
+import msgspec
+
+from foxing.errors import WrongCall
+
+SHIPPED = Path(__file__).with_name("shipped")
+FORMAT = 1
+
+DESCRIPTION, CARD = "foxing-model.json", "README.md"
+NETWORK, TOKENIZER, VECTORS = "network.onnx", "tokenizer.json", "vectors.npz"
+CRF = "weights.crfsuite"
+
+
+class Description(msgspec.Struct, kw_only=True, omit_defaults=True):
+    format: int
+    system: str
+    tags: list[str]
+    #: Those that it was trained on.
+    scripts: list[str]
+    characters: str = ""
+    opening: list[int] = []
+    closing: list[int] = []
+    transitions: list[list[float]] = []
+
+
+def read_description(folder: Path) -> Description:
+    try:
+        described = msgspec.json.decode((folder / DESCRIPTION).read_bytes(), type=Description)
+    except (OSError, msgspec.DecodeError) as error:
+        raise WrongCall(f"{folder} is not a model from `foxing train entities`: {error}") from error
+    if described.format > FORMAT:
+        raise WrongCall(f"The model {folder} was made by a newer Foxing. Upgrade this one.")
+    return described

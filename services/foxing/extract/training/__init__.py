@@ -1,0 +1,1 @@
+"""Trains entity models. All but the feature CRF need PyTorch."""

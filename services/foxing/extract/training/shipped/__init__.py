@@ -1,0 +1,1 @@
+"""The data and the settings that make the shipped entity model."""
