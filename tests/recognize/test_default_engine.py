@@ -48,12 +48,30 @@ def test_every_word_has_a_box_around_its_ink_and_a_confidence(engine):
         assert 0.8 < word.confidence <= 1
 
 
+def test_a_name_in_small_capitals_keeps_its_case_and_full_capitals_stay(engine):
+    sheet = Sheet(1300, 200)
+    x = sheet.text(40, 70, "a letter came from LONDON for old M", size=40)[2]
+    x = sheet.text(x + 1, 80, "ARTHA", size=30)[2]
+    sheet.text(x + 14, 70, "on the same day", size=40)
+    text = engine.read(PageImage(sheet.pixels)).text
+    assert text == "a letter came from LONDON for old Martha on the same day"
+
+
 def test_a_page_reads_the_same_whatever_came_before(engine):
     blurred = printed(size=17).image.filter(ImageFilter.GaussianBlur(1.1))
     page = PageImage(np.asarray(blurred))
     first = build().read(page)
     engine.read(PageImage(printed(STORIES[1]).pixels))
     assert first.text and engine.read(page) == first
+
+
+def test_a_second_reading_changes_only_doubtful_text(engine):
+    careful = build(second_reading=True)
+    clear = PageImage(printed().pixels)
+    assert careful.read(clear).text == engine.read(clear).text
+    blurred = PageImage(np.asarray(printed(size=17).image.filter(ImageFilter.GaussianBlur(1.1))))
+    assert careful.read(blurred) != engine.read(blurred)
+    assert error_rate(STORIES[0], careful.read(blurred).text) < 0.05
 
 
 def test_faint_ink_in_uneven_light_with_show_through_is_read(engine):

@@ -19,7 +19,7 @@ class DefaultEngine:
         device: Device = "auto"
         precision: Precision = "auto"
         #: Whether a larger network votes on the most doubtful words.
-        second_reading: bool = True
+        second_reading: bool = False
         #: Whether a speckled page is cleaned first.
         restore: bool = True
 

@@ -1,6 +1,7 @@
 """PP-OCRv6's recogniser: twenty times the reader's cost, and trained on far more kinds of print.
 
-It gives a second opinion on doubtful words, and reads Chinese and Japanese.
+It takes over pages that the reader fails on, votes on doubtful words if asked, and reads Chinese
+and Japanese.
 """
 
 import functools

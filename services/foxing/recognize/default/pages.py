@@ -23,7 +23,7 @@ from foxing.v1.document_pb2 import Document, Point
 #: How much of a line's surroundings the general reader sees, in sizes of the line.
 _IDEOGRAPH_VIEW = 2.2
 #: Real print, however worn, is read with more confidence than this over a whole page.
-_DOUBTFUL_PAGE = 0.88
+_DOUBTFUL_PAGE = 0.9
 
 
 class PageReader:
@@ -40,12 +40,16 @@ class PageReader:
         strips = [cut_strip(line) for line in lines]
         frames = list(self._reader.chances(strips))
         alphabet = self._reader.alphabet
-        if not second_reading:
-            return _document(pixels, layout, strips, decode_page(frames, alphabet, self._spelling))
-        readings = self._second.rescue(lines, [best_path(each, alphabet) for each in frames])
+        first = [best_path(each, alphabet) for each in frames]
+        readings = self._second.rescue(lines, first) if _is_doubtful(first) else {}
         rest = [index for index in range(len(lines)) if index not in readings]
         again = functools.partial(self._second.word, [lines[index] for index in rest])
-        decoded = decode_page([frames[index] for index in rest], alphabet, self._spelling, again)
+        decoded = decode_page(
+            [frames[index] for index in rest],
+            alphabet,
+            self._spelling,
+            again if second_reading else None,
+        )
         readings |= zip(rest, decoded, strict=True)
         return _document(pixels, layout, strips, [readings[index] for index in range(len(lines))])
 
@@ -81,15 +85,21 @@ def _document(pixels: Grey, layout: Layout, strips: list[Ink], readings: list[Re
     return builder.build()
 
 
+def _is_doubtful(readings: list[Reading]) -> bool:
+    """Of a whole page. Each line counts by its length, and one read as nothing counts a little."""
+    lengths = [len(reading.characters) + 1 for reading in readings]
+    confidences = [reading.confidence for reading in readings]
+    return bool(readings) and bool(np.average(confidences, weights=lengths) < _DOUBTFUL_PAGE)
+
+
 def _warnings(layout: Layout, readings: list[Reading]) -> list[str]:
     warnings = []
     if layout.turns:
         warnings.append(f"the page was read turned by {90 * layout.turns} degrees anticlockwise")
     if lost := sum(len(reading.text) > 5 and not is_text(reading) for reading in readings):
         warnings.append(f"{lost} of {len(readings)} lines were illegible and are left out")
-    confidences = [confidence for reading in readings for confidence in reading.confidences]
-    if len(confidences) > 30 and np.mean(confidences) < _DOUBTFUL_PAGE:
+    if sum(len(reading.characters) for reading in readings) > 30 and _is_doubtful(readings):
         warnings.append(
-            "the whole page is doubtful: it may be handwritten, or in a script that needs --lang"
+            "the whole page is doubtful: it may be worn, handwritten or in a script that needs --lang"
         )
     return warnings

@@ -13,8 +13,8 @@ from foxing.recognize.layout.lines import TextLine
 
 #: How much of a line's surroundings the general reader sees, in sizes of the line.
 _VIEW = 2.55
-#: A line read with less confidence than the first is replaced by one read with the second.
-_FAILED, _TRUSTED = 0.85, 0.93
+#: A line read with less confidence than this is replaced by one read with more.
+_TRUSTED = 0.93
 _SHORTEST_RESCUE = 4
 _PLAIN_FORMS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹ᵉᵐʳᵒˢᵗſ", "0123456789emrosts", strict=True))
 
@@ -38,11 +38,11 @@ class SecondReading:
         failed = [
             index
             for index, (line, reading) in enumerate(zip(lines, readings, strict=True))
-            if reading.confidence < _FAILED and line.length > _SHORTEST_RESCUE * line.size
+            if reading.confidence < _TRUSTED and line.length > _SHORTEST_RESCUE * line.size
         ]
         rescued: dict[int, Reading] = {}
         for tried, index in enumerate(sorted(failed, key=lambda i: -len(readings[i].characters))):
-            if tried >= 2 * len(rescued) + 2:
+            if tried >= 2 * len(rescued) + 3:
                 break
             frames = self._general.chances(lines[index].cut(HEIGHT, _VIEW))
             reading = best_path(frames, self._general.alphabet)

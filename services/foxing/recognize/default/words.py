@@ -42,14 +42,20 @@ def locate_words(
     ends.append(_widest(blanks, lasts[-1], lasts[-1] + reach)[0])
     ends = [max(end, start + strips.FRAME) / width for start, end in zip(starts, ends, strict=True)]
     starts = [start / width for start in starts]
+    texts = [_in_one_case("".join(reading.characters[word.start : word.stop])) for word in words]
+    if 2 * sum(map(str.isupper, texts)) < len(texts):
+        texts = [
+            text.capitalize() if _has_large_initial(text, strip, start, end) else text
+            for text, start, end in zip(texts, starts, ends, strict=True)
+        ]
     located = [
         WordText(
-            _in_one_case("".join(reading.characters[word[0] : word[-1] + 1])),
+            text,
             box,
             min(reading.confidences[word[0] : word[-1] + 1]),
             spaced=reading.characters[word[0] - 1] == " ",
         )
-        for word, box in zip(words, line.boxes(starts, ends), strict=True)
+        for text, word, box in zip(texts, words, line.boxes(starts, ends), strict=True)
     ]
     return located, (starts[0], ends[-1])
 
@@ -69,6 +75,17 @@ def _in_one_case(word: str) -> str:
         return letters[0].upper() if jumbled and not plural and "ß" not in rest else letters[0]
 
     return word if word[1:].islower() else _LETTERS.sub(settled, word)
+
+
+def _has_large_initial(word: str, strip: Ink, start: float, end: float) -> bool:
+    """Whether a word is one capital and then small capitals, as names are in running text."""
+    if not (word.isupper() and len(word) > 2 and word[:3].isalpha()):
+        return False
+    left, right = int(start * strip.shape[1]), int(end * strip.shape[1])
+    top = strips.BASELINE - strips.X_HEIGHT
+    tall = strip[top - 5 : top - 2, left:right].max(axis=0) > 0.5
+    initial = strips.X_HEIGHT * 3 // 2
+    return bool(tall[:initial].any() and len(tall) > initial and tall[initial:].mean() < 0.12)
 
 
 def _widest(blanks: list[tuple[int, int]], left: float, right: float) -> tuple[float, float]:
