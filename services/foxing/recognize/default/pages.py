@@ -100,6 +100,6 @@ def _warnings(layout: Layout, readings: list[Reading]) -> list[str]:
         warnings.append(f"{lost} of {len(readings)} lines were illegible and are left out")
     if sum(len(reading.characters) for reading in readings) > 30 and _is_doubtful(readings):
         warnings.append(
-            "the whole page is doubtful: it may be worn, handwritten or in a script that needs --lang"
+            "the page is doubtful: it may be worn, handwritten or in a script that needs --lang"
         )
     return warnings
