@@ -1,6 +1,5 @@
 # Build from the repository's root:
 #   docker build -f deploy/Dockerfile -t foxing .
-#   docker build -f deploy/Dockerfile -t foxing-entities --target entities .
 #   docker build -f deploy/Dockerfile -t foxing-cuda --target cuda .
 # Every pip install takes its versions from requirements.txt.
 # hadolint global ignore=DL3013
@@ -33,12 +32,6 @@ WORKDIR /home/foxing
 EXPOSE 50051 9464
 ENTRYPOINT ["foxing"]
 CMD ["--help"]
-
-# For extract with a Hugging Face model, which needs PyTorch. The shipped model does not.
-FROM base AS entities
-RUN --mount=type=bind,target=/source \
-    pip install --constraint /source/requirements.txt "/source[train]"
-USER 10001:10001
 
 # For recognize on an NVIDIA GPU. CUDA and cuDNN come as wheels, in the versions that ONNX Runtime
 # was built for; the host gives the driver.

@@ -39,7 +39,7 @@ def test_every_image_drops_root_and_installs_extras_that_exist(services):
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = re.findall(r"(?:/source\[|^ARG EXTRAS=)(\w+)", DOCKERFILE, re.M)
-    assert len(extras) == 3
+    assert len(extras) == len(stages)
     assert set(extras) <= project["optional-dependencies"].keys()
     for name in re.findall("^!(.*)", (ROOT / "deploy/Dockerfile.dockerignore").read_text(), re.M):
         assert (ROOT / name).exists()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from foxing.extract.choice import choose_extractor
 from foxing.runtime.plugins import plugin_fingerprint
@@ -44,5 +45,5 @@ def extract_stage(extractor: str | None = None, model: str | Path | None = None)
     )
 
 
-def given(**values: object) -> dict[str, object]:
+def given(**values: object) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}

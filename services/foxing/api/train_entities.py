@@ -31,7 +31,7 @@ def train_entities(
 ) -> float:
     """Do what `foxing train entities` does. Returns the strict F1 on the development set."""
     out, recipe = Path(out), Recipe(**recipe_options)
-    corpora, dev = list(map(Path, corpora)), list(map(Path, dev))
+    files, dev_files = list(map(Path, corpora)), list(map(Path, dev))
     if recipe.system not in SYSTEMS:
         raise WrongCall(f"There is no system '{recipe.system}'. Systems: {', '.join(SYSTEMS)}.")
     if (
@@ -41,9 +41,9 @@ def train_entities(
     ):
         raise WrongCall(f"{out} holds something other than an entity model. Give another --out.")
     vary = variation(noise)
-    texts = [_documents(path, source) for source, path in enumerate(corpora)]
-    if dev:
-        held = [_documents(path, source) for source, path in enumerate(dev)]
+    texts = [_documents(path, source) for source, path in enumerate(files)]
+    if dev_files:
+        held = [_documents(path, source) for source, path in enumerate(dev_files)]
     else:
         texts, held = map(list, zip(*map(_hold_back, texts), strict=True))
     training, development = _flat(texts), _flat(held)
@@ -55,8 +55,8 @@ def train_entities(
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".training-") as scratch:
         f1 = train(recipe, training, development, vary, Path(scratch))
         facts = {
-            "Trained on": f"{_names(corpora)}: {sum(len(p.words) for p in training):,} words",
-            "Development set": _names(dev) or "the last tenth of each corpus",
+            "Trained on": f"{_names(files)}: {sum(len(p.words) for p in training):,} words",
+            "Development set": _names(dev_files) or "the last tenth of each corpus",
             "Strict F1 on it": f"{f1:.3f}. Training chose by this set, so expect less elsewhere.",
             "Tags": ", ".join(tag_set(training)),
             "Noise": Path(noise).name if noise else "none",

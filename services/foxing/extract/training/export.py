@@ -50,7 +50,7 @@ def write_network(learner: Learner, samples: Sequence[Passage], out: Path) -> No
     _quantise(model, calibration)
     (out / folder.NETWORK).write_bytes(model.SerializeToString())
     splitter.tokenizer.save(str(out / folder.TOKENIZER), pretty=False)
-    np.savez(out / folder.VECTORS, **vectors._asdict())  # type: ignore[arg-type]
+    np.savez(out / folder.VECTORS, **vectors._asdict())
 
 
 def _trace(network: nn.Module, example: Inputs) -> onnx.ModelProto:

@@ -25,6 +25,8 @@ from foxing.extract.training.words import WordVectors
 _BATCH = 16
 _TAGGER_RATE, _ENCODER_RATE = 2.5e-3, 6e-5
 _WARM_UP_STEPS = 40
+# A small corpus has a few steps an epoch, and its first epochs show nothing.
+_STEPS_BEFORE_PATIENCE = 200
 # A frozen encoder costs several times what the tagger does, so its vectors serve several epochs.
 # In each, this share of the passages is varied and encoded anew.
 _RENEWED_SHARE = 0.15
@@ -98,6 +100,7 @@ def fit(
     peaks = [group["lr"] for group in optimizer.param_groups]
     batches, judge = _Batches(learner, passages, vary, chance), _Judge(learner, validation)
     steps_an_epoch = math.ceil(len(passages) / _BATCH)
+    warm_up = min(_WARM_UP_STEPS, recipe.epochs * steps_an_epoch / 10)
     started, step, progress = time.monotonic(), 0, 0.0
     best, best_epoch, best_state = -1.0, 0, {}
     for epoch in range(1, recipe.epochs + 1):
@@ -109,7 +112,7 @@ def fit(
             if progress >= 1:
                 break
             for group, peak in zip(optimizer.param_groups, peaks, strict=True):
-                group["lr"] = peak * min(step / _WARM_UP_STEPS, 1, (1 - progress) / 0.7)
+                group["lr"] = peak * min(step / warm_up, 1, (1 - progress) / 0.7)
             optimizer.zero_grad()
             learner.loss(batch).backward()
             nn.utils.clip_grad_norm_(learner.parameters(), 1.0)
@@ -119,7 +122,8 @@ def fit(
         if f1 >= best:
             best, best_epoch = f1, epoch if f1 > best or not f1 else best_epoch
             best_state = _learned_state(learner, lean)
-        if progress >= 1 or epoch - best_epoch >= recipe.patience:
+        stalled = step >= _STEPS_BEFORE_PATIENCE and epoch - best_epoch >= recipe.patience
+        if progress >= 1 or stalled:
             break
     learner.load_state_dict(best_state, strict=False)
     learner.eval()

@@ -73,7 +73,10 @@ def finish(described: folder.Description, development: Sequence[Passage], out: P
 
 
 def _train_crf(passages: Sequence[Passage], recipe: Recipe, out: Path) -> None:
-    from foxing.extract.trained.crf import features, pycrfsuite
+    with needs_extra("train", "The feature CRF"):
+        import pycrfsuite
+
+    from foxing.extract.trained.crf import features
 
     iterations = recipe.epochs * _CRF_ITERATIONS_AN_EPOCH
     trainer = pycrfsuite.Trainer(

@@ -28,7 +28,9 @@ _HAND_OVER = (
     .values(
         handed_over=True,
         status=sa.case(
-            {Status.ADMITTED.value: Status.WAITING.value}, value=items.c.status, else_=items.c.status
+            {Status.ADMITTED.value: Status.WAITING.value},
+            value=items.c.status,
+            else_=items.c.status,
         ),
     )
 )

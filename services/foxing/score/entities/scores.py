@@ -63,7 +63,10 @@ def _nel(documents: Documents, by_runs: bool, main_ids: Mapping[str, str]) -> di
         for pairs in documents
     ]
     scores = {}
-    for suffix, mapping in ({"": {}} | ({"-relaxed": main_ids} if main_ids else {})).items():
+    mappings: dict[str, Mapping[str, str]] = (
+        {"": {}, "-relaxed": main_ids} if main_ids else {"": {}}
+    )
+    for suffix, mapping in mappings.items():
         for regime, strict in REGIMES.items():
             for depth in DEPTHS:
                 tally = Tally(strict)
