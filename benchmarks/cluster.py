@@ -45,11 +45,9 @@ def cpu_seconds(pid: int) -> float:
 class Bench:
     """Services that are warm and settled in their groups, as in a running feed."""
 
-    def __init__(
-        self, cluster: Cluster, servers: Servers, recognize: list[tuple[str, ...]]
-    ) -> None:
+    def __init__(self, cluster: Cluster, servers: Servers, workers: list[tuple[str, ...]]) -> None:
         self.cluster = cluster
-        commands = [("ingest",), *recognize, ("results",)]
+        commands = [("ingest",), *workers, ("results",)]
         self.services = [(command[0], cluster.start(*command)) for command in commands]
         self._processes = [(name, each.process) for name, each in self.services]
         self._processes += [(type(each).__name__, each.process) for each in servers]
@@ -77,9 +75,9 @@ class Bench:
 
 
 @contextlib.contextmanager
-def bench(folder: Path, servers: Servers, recognize: list[tuple[str, ...]]) -> Iterator[Bench]:
+def bench(folder: Path, servers: Servers, workers: list[tuple[str, ...]]) -> Iterator[Bench]:
     with Cluster(folder, *servers, partitions=12, session_seconds=20) as cluster:
-        yield Bench(cluster, servers, recognize)
+        yield Bench(cluster, servers, workers)
 
 
 def tiny_pages(folder: Path, count: int) -> Path:
@@ -141,10 +139,10 @@ def without_an_engine(folder: Path, servers: Servers, items: int) -> tuple[float
 
 
 def with_the_engine(folder: Path, servers: Servers, pages: int) -> tuple[float, float]:
-    """Seconds in the embedded host, and in the cluster."""
+    """Seconds for text and entities in the embedded host, and in the cluster."""
     embedded = measure([*FOXING, "run", folder / "real", "--out", folder / "out"])
-    with bench(folder, servers, [("recognize",)] * CORES) as full:
-        seconds, used = full.carry(folder / "real")
+    with bench(folder, servers, [*[("recognize",)] * CORES, ("extract",)]) as full:
+        seconds, used = full.carry(folder / "real", "--steps=text,entities")
         memory = {name: each.resident_megabytes() for name, each in full.services}
         unpruned, _ = stored_bytes(full.cluster)
         subprocess.run(

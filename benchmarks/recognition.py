@@ -12,6 +12,7 @@ import math
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 
 from PIL import Image
 
@@ -53,8 +54,7 @@ def groups(pages: list[Page], key: Callable[[Page], object]) -> list[list[Page]]
     return [list(group) for _, group in itertools.groupby(pages, key)]
 
 
-def compare(pages: list[Page]) -> Cost:
-    """Prints the main table, and returns what all the pages cost Foxing."""
+def compare(pages: list[Page]) -> None:
     seconds: dict[Page, float] = {}
     texts: dict[Page, str] = {}
     for group in groups(pages, lambda page: (page.collection, page.tesseract_model)):
@@ -75,11 +75,13 @@ def compare(pages: list[Page]) -> Cost:
         rows.append((name, len(chosen), *errors, *speeds))
     heads = ("Foxing CER", "Tesseract CER", "Errors", "Foxing CPU s", "Tesseract CPU s", "Speed")
     print_table(("Set", "Pages", *heads), rows)
-    return ours
 
 
-def scale_up(pages: list[Page], one_worker: Cost) -> None:
-    two_workers = run_foxing(pages, workers=2)[0]
+def scale_up(pages: list[Page]) -> None:
+    # In this order, so that a machine whose speed drifts favours neither.
+    runs = [run_foxing(pages, workers)[0] for workers in (1, 2, 2, 1)]
+    one_worker = Cost(*map(fmean, zip(runs[0], runs[3], strict=True)))
+    two_workers = Cost(*map(fmean, zip(runs[1], runs[2], strict=True)))
     largest = max(pages, key=lambda page: len(page.reference))
     with tempfile.TemporaryDirectory() as scratch, Image.open(largest.image) as image:
         factor = math.sqrt(50e6 / (image.width * image.height))
@@ -116,8 +118,9 @@ def choose_models(pages: list[Page]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--choose-models", action="store_true", help="compare Tesseract's models")
-    scans = benchmark_pages()
-    if parser.parse_args().choose_models:
-        choose_models(scans)
-    else:
-        scale_up(scans, compare(scans))
+    parser.add_argument("--scaling", action="store_true", help="measure memory and two workers")
+    arguments = parser.parse_args()
+    chosen = (
+        choose_models if arguments.choose_models else scale_up if arguments.scaling else compare
+    )
+    chosen(benchmark_pages())
