@@ -138,11 +138,14 @@ def without_an_engine(folder: Path, servers: Servers, items: int) -> tuple[float
     return count / seconds, real_seconds
 
 
-def with_the_engine(folder: Path, servers: Servers, pages: int) -> tuple[float, float]:
-    """Seconds for text and entities in the embedded host, and in the cluster."""
-    embedded = measure([*FOXING, "run", folder / "real", "--out", folder / "out"])
-    with bench(folder, servers, [*[("recognize",)] * CORES, ("extract",)]) as full:
-        seconds, used = full.carry(folder / "real", "--steps=text,entities")
+def with_the_engine(folder: Path, servers: Servers, pages: int, steps: str) -> tuple[float, float]:
+    """Seconds in the embedded host, and in the cluster."""
+    embedded = measure(
+        [*FOXING, "run", folder / "real", "--out", folder / "out", f"--steps={steps}"]
+    )
+    workers = [("recognize",)] * CORES + [("extract",)] * ("entities" in steps)
+    with bench(folder, servers, workers) as full:
+        seconds, used = full.carry(folder / "real", f"--steps={steps}")
         memory = {name: each.resident_megabytes() for name, each in full.services}
         unpruned, _ = stored_bytes(full.cluster)
         subprocess.run(
@@ -177,6 +180,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--copies", type=int, default=3, help="of the real pages")
     parser.add_argument("--items", type=int, default=10_000, help="tiny pages")
+    parser.add_argument("--steps", default="text,entities", help="for the real pages")
     arguments = parser.parse_args()
     with (
         Kafka() as kafka,
@@ -188,7 +192,7 @@ def main() -> None:
         pages = real_pages(folder / "real", arguments.copies)
         tiny_rate, idle_seconds = without_an_engine(folder, servers, arguments.items)
         time.sleep(2)  # The servers finish writing what that left them.
-        embedded, served = with_the_engine(folder, servers, pages)
+        embedded, served = with_the_engine(folder, servers, pages, arguments.steps)
     rates = {
         f"Embedded host, {pages} real pages": pages / embedded,
         "Cluster, the same pages": pages / served,
