@@ -11,6 +11,7 @@ import itertools
 import math
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
 
@@ -79,7 +80,11 @@ def compare(pages: list[Page]) -> None:
 
 def scale_up(pages: list[Page]) -> None:
     # In this order, so that a machine whose speed drifts favours neither.
-    runs = [run_foxing(pages, workers)[0] for workers in (1, 2, 2, 1)]
+    runs = [run_foxing(pages, workers)[0] for workers in (1, 2)]
+    # Cores that share a cache slow each other. Two separate runs at once show by how much.
+    with ThreadPoolExecutor(2) as threads:
+        apart = fmean(cost.wall_seconds for cost, _ in threads.map(run_foxing, [pages, pages]))
+    runs += [run_foxing(pages, workers)[0] for workers in (2, 1)]
     one_worker = Cost(*map(fmean, zip(runs[0], runs[3], strict=True)))
     two_workers = Cost(*map(fmean, zip(runs[1], runs[2], strict=True)))
     largest = max(pages, key=lambda page: len(page.reference))
@@ -96,6 +101,10 @@ def scale_up(pages: list[Page]) -> None:
             (
                 "Two workers against one",
                 f"{one_worker.wall_seconds / two_workers.wall_seconds:.2f}x",
+            ),
+            (
+                "Two separate runs at once against one",
+                f"{2 * one_worker.wall_seconds / apart:.2f}x",
             ),
             (
                 f"{largest.name} enlarged to 50 megapixels",
