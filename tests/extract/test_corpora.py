@@ -92,3 +92,29 @@ def test_any_scheme_spells_the_same_mentions(tags, scheme):
     written = tags_of(chunks, len(tags), scheme)
     assert list(chunks_of(written)) == chunks
     assert list(chunks_of(tags_of(chunks, len(tags), scheme_of(written)))) == chunks
+
+
+LINKED = {
+    "HIPE": HIPE_HEAD + "# hipe2022:date = 1848-03-00\n"
+    "Anne\tB-pers\tNIL\t_\nof\tO\t_\t_\nNew\tB-loc\tQ60|Q1384\t_\nYork\tI-loc\tQ60|Q1384\t_\n",
+    "CoNLL": "Anne B-PER NIL\nof O _\nNew B-LOC Q60|Q1384\nYork I-LOC Q60|Q1384\nis O _\nso O _\n"
+    "far O _\n",
+}
+
+
+@pytest.mark.parametrize("layout", LINKED)
+def test_links_are_read_and_written_back(tmp_path, layout):
+    table = read_table(saved(tmp_path, LINKED[layout]))
+    document = table.articles[0].document()
+    links = [[link.id for link in entity.links] for entity in document.entities]
+    assert links == [["NIL"], ["Q60", "Q1384"]]
+    assert document.date == ("1848-03" if layout == "HIPE" else "")
+    assert table.with_entities([document.entities]) == LINKED[layout]
+    assert "Q60" not in table.with_entities([[]])
+
+
+def test_a_file_with_no_column_of_links_gets_one(tmp_path):
+    table = read_table(saved(tmp_path, LAYOUTS["two columns"]))
+    entities = table.articles[0].document().entities
+    entities[1].links.add(id="Q1")
+    assert table.with_entities([entities]) == "Anne B-PER _\nReid I-PER _\nof O _\nLeith B-LOC Q1\n"

@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from foxing.document.formats.corpus.hipe import LINK_COLUMN
 from foxing.document.formats.corpus.table import Table, Token
 from foxing.document.tags import OUTSIDE, chunks_of, common_type, split_tag
 from foxing.errors import BadItem
 from foxing.score.entities.matching import Labelled
 
 NIL = "NIL"
-_NO_LINK = frozenset({"", "_", "-", OUTSIDE})
 _NOISE = re.compile(r"\bLED(\d+(?:\.\d+)?)")
 
 
@@ -46,9 +44,7 @@ def paired_documents(gold: Table, response: Table) -> Iterator[list[Pair]]:
                     f"and line {other.line + 1} of the response has {other.text!r}."
                 )
             noise = _NOISE.search(token.cells[-1]) if gold.columns else None
-            pairs.append(
-                Pair(_word(gold, token), _word(response, other), noise and float(noise[1]))
-            )
+            pairs.append(Pair(_word(token), _word(other), noise and float(noise[1])))
         yield pairs
     if extra := next(found, None):
         raise BadItem(f"The gold ends before line {extra.line + 1} of the response.")
@@ -59,10 +55,8 @@ def _scored(table: Table, tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if "#" not in token.text] if table.columns else tokens
 
 
-def _word(table: Table, token: Token) -> Word:
-    cells = dict(zip(table.columns, token.cells, strict=False))
-    link = cells.get(LINK_COLUMN, "").strip().upper()
-    return Word(token.text, token.tag, "" if link in _NO_LINK else link)
+def _word(token: Token) -> Word:
+    return Word(token.text, token.tag, "|".join(token.links()).upper())
 
 
 def typed_mentions(words: Sequence[Word]) -> list[Labelled]:

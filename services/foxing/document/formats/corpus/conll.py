@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
-from foxing.document.formats.corpus.table import Article, Table, Token
+from foxing.document.formats.corpus.table import NO_LINK, Article, Table, Token
 from foxing.errors import BadItem
 
 _TAG = re.compile(r"O|[BIESUL][-_]\S+")
+_LINK = re.compile(r"NIL|Q\d+|https?://\S+")
 _INDEX = re.compile(r"\d+([-.]\d+)?")
 _NEW_ARTICLE = re.compile(r"-DOCSTART-|#\s*newdoc\b")
 # CoNLL-2003 has phrase chunks, which look like entity tags, in the column before those.
@@ -26,6 +27,7 @@ def read(lines: list[str], tag_column: int | None = None) -> Table:
         tag_column = _find_tags(rows, range(text_column + 1, width))
     elif not text_column < tag_column < width:
         raise BadItem(f"it has {width} columns, and number {tag_column + 1} cannot hold the tags")
+    link_column = None if tag_column is None else _find_links(rows, tag_column, width)
 
     articles = [Article()]
     for number, line in enumerate(lines):
@@ -45,8 +47,11 @@ def read(lines: list[str], tag_column: int | None = None) -> Table:
                     f"line {number + 1} has {len(cells)} columns, where the others have {width}"
                 )
             tag = "O" if tag_column is None else cells[tag_column]
-            tokens.append(Token(number, cells, cells[text_column], tag))
-    return Table(lines, [article for article in articles if article.tokens], separator, tag_column)
+            link = "" if link_column is None else cells[link_column]
+            tokens.append(Token(number, cells, cells[text_column], tag, link=link))
+    articles = [article for article in articles if article.tokens]
+    linked = [] if link_column is None else [link_column]
+    return Table(lines, articles, separator, tag_column, (), linked, link_column=link_column)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -78,3 +83,14 @@ def _find_tags(rows: list[list[str]], columns: range) -> int | None:
         if 2 * tagged > len(rows) and _PHRASE_TAGS.isdisjoint(values):
             candidates.append((len(values) == 1, column))
     return min(candidates)[1] if candidates else None
+
+
+def _find_links(rows: list[list[str]], tag_column: int, width: int) -> int | None:
+    """A column after the tags that is blank outside mentions, and has NIL, a QID or a URL."""
+    for column in range(tag_column + 1, width):
+        filled = [row for row in rows if row[column] not in NO_LINK]
+        if all(row[tag_column] != "O" for row in filled) and any(
+            _LINK.fullmatch(link) for row in filled for link in row[column].split("|")
+        ):
+            return column
+    return None

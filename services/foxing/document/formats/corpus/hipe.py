@@ -7,7 +7,8 @@ from foxing.errors import BadItem
 
 TAG_COLUMN, LINK_COLUMN, FLAG_COLUMN = "NE-COARSE-LIT", "NEL-LIT", "MISC"
 
-_METADATA = re.compile(r"#\s*(?:hipe2022:)?(document_id|language)\s*=\s*(.*?)\s*$")
+_METADATA = re.compile(r"#\s*(?:hipe2022:)?(document_id|language|date)\s*=\s*(.*?)\s*$")
+_DATE = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?")
 _SPELLINGS = {"PER": "pers", "LOC": "loc", "ORG": "org", "PROD": "prod", "TIME": "time"}
 
 
@@ -30,7 +31,9 @@ def read(lines: list[str]) -> Table:
             articles[-1].tokens.append(_token(number, line.rstrip("\r\n").split("\t"), columns))
     labelled = [at for at, name in enumerate(columns) if name.startswith(("NE-", "NEL-"))]
     articles = [article for article in articles if article.tokens]
-    return Table(lines, articles, "\t", columns.index(TAG_COLUMN), columns, labelled, _SPELLINGS)
+    tags = columns.index(TAG_COLUMN)
+    links = columns.index(LINK_COLUMN) if LINK_COLUMN in columns else None
+    return Table(lines, articles, "\t", tags, columns, labelled, _SPELLINGS, links)
 
 
 def _note(comment: str, articles: list[Article]) -> None:
@@ -40,6 +43,8 @@ def _note(comment: str, articles: list[Article]) -> None:
             articles.append(Article())
         if match[1] == "language":
             articles[-1].language = match[2]
+        elif match[1] == "date":
+            articles[-1].date = date[0] if (date := _DATE.match(match[2])) else ""
         else:
             articles[-1].name = match[2]
 
@@ -50,4 +55,5 @@ def _token(number: int, cells: list[str], columns: list[str]) -> Token:
     flags = cells[-1] if len(cells) == len(columns) and columns[-1] == FLAG_COLUMN else ""
     joined = "NoSpaceAfter" in flags and "EndOfSentence" not in flags
     after = "\n" if "EndOfLine" in flags else "" if joined else " "
-    return Token(number, cells, cells[0], cells[columns.index(TAG_COLUMN)], after)
+    link = dict(zip(columns, cells, strict=False)).get(LINK_COLUMN, "")
+    return Token(number, cells, cells[0], cells[columns.index(TAG_COLUMN)], after, link)
