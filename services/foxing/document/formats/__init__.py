@@ -5,13 +5,12 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import BinaryIO
 
-from foxing.document.formats.plain import read_plain
+from foxing.document.formats.plain import blaming, read_limited, read_plain
 from foxing.errors import BadItem
 from foxing.v1.document_pb2 import Document
 
 MARKUP_SUFFIXES = frozenset({".xml", ".alto", ".page", ".hocr", ".html", ".htm", ".xhtml", ".tei"})
 TEXT_SUFFIXES = MARKUP_SUFFIXES | {".txt"}
-MAX_TEXT_BYTES = 256 * 2**20
 NO_TEXT = "the file has a layout but no text"
 
 # The module that reads each root element. They load on demand, so plain text needs no XML parser.
@@ -38,7 +37,7 @@ def is_markup(file_name: str) -> bool:
 
 def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -> Document:
     """`dpi` is the scan's resolution, for files that measure in millimetres or inches."""
-    try:
+    with blaming(file_name):
         data = read_limited(file)
         if data.startswith(b"%PDF-"):
             from foxing.document.formats.pdf import read_pdf
@@ -47,23 +46,11 @@ def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -
         if is_markup(file_name) or _MARKUP_START.match(data):
             return _read_markup(data, dpi)
         return read_plain(data)
-    except BadItem as error:
-        raise type(error)(f"{file_name}: {error}") from error
 
 
 def has_no_text(document: Document) -> bool:
     """Whether it was laid out but never transcribed. A blank page is a reference; this is not."""
     return NO_TEXT in document.warnings
-
-
-def read_limited(file: BinaryIO) -> bytes:
-    chunks, size = [], 0
-    while chunk := file.read(2**22):
-        chunks.append(chunk)
-        size += len(chunk)
-        if size > MAX_TEXT_BYTES:
-            raise BadItem(f"a text file may hold {MAX_TEXT_BYTES >> 20} MiB; split it")
-    return b"".join(chunks)
 
 
 def _read_markup(data: bytes, dpi: float | None) -> Document:
