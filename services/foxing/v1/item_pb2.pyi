@@ -4,7 +4,9 @@ isort:skip_file
 The item: what flows through the stages, on topics, over gRPC and into storage."""
 
 from collections import abc as _abc
+from foxing.v1 import degrade_pb2 as _degrade_pb2
 from foxing.v1 import document_pb2 as _document_pb2
+from foxing.v1 import quality_pb2 as _quality_pb2
 from foxing.v1 import score_pb2 as _score_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -231,6 +233,9 @@ class Request(_message.Message):
     PROFILE_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
     SCORED_FIELD_NUMBER: _builtins.int
+    EXTRACT_FIELD_NUMBER: _builtins.int
+    DEGRADATION_FIELD_NUMBER: _builtins.int
+    REREAD_ABOVE_FIELD_NUMBER: _builtins.int
     language: _builtins.str
     """An ISO 639 code, or empty if unknown."""
     profile: _builtins.str
@@ -239,6 +244,16 @@ class Request(_message.Message):
     """The engine that reads the scans."""
     scored: _builtins.bool
     """References were asked for."""
+    reread_above: _builtins.float
+    """Existing OCR is read again only if its estimated CER is above this."""
+    @_builtins.property
+    def extract(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the extract stage is to find: any of "entities", "links" and "events"."""
+
+    @_builtins.property
+    def degradation(self) -> _degrade_pb2.Degradation:
+        """What the degrade stage is to do."""
+
     def __init__(
         self,
         *,
@@ -246,12 +261,17 @@ class Request(_message.Message):
         profile: _builtins.str = ...,
         engine: _builtins.str = ...,
         scored: _builtins.bool = ...,
+        extract: _abc.Iterable[_builtins.str] | None = ...,
+        degradation: _degrade_pb2.Degradation | None = ...,
+        reread_above: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_reread_above", b"_reread_above", "degradation", b"degradation", "reread_above", b"reread_above"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["engine", b"engine", "language", b"language", "profile", b"profile", "scored", b"scored"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reread_above", b"_reread_above", "degradation", b"degradation", "engine", b"engine", "extract", b"extract", "language", b"language", "profile", b"profile", "reread_above", b"reread_above", "scored", b"scored"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__reread_above: _TypeAlias = _typing.Literal["reread_above"]  # noqa: Y015
+    _WhichOneofArgType__reread_above: _TypeAlias = _typing.Literal["_reread_above", b"_reread_above"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reread_above) -> _WhichOneofReturnType__reread_above | None: ...
 
 Global___Request: _TypeAlias = Request  # noqa: Y015
 
@@ -365,6 +385,7 @@ class Item(_message.Message):
     FLAGS_FIELD_NUMBER: _builtins.int
     PROVENANCE_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    QUALITY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A digest of the content, the name and the settings."""
     name: _builtins.str
@@ -403,6 +424,10 @@ class Item(_message.Message):
     def provenance(self) -> _containers.RepeatedCompositeFieldContainer[Global___Provenance]: ...
     @_builtins.property
     def failure(self) -> Global___Failure: ...
+    @_builtins.property
+    def quality(self) -> _quality_pb2.Quality:
+        """What goes with the estimated CER."""
+
     def __init__(
         self,
         *,
@@ -424,10 +449,11 @@ class Item(_message.Message):
         flags: _abc.Iterable[Global___Flag.ValueType] | None = ...,
         provenance: _abc.Iterable[Global___Provenance] | None = ...,
         failure: Global___Failure | None = ...,
+        quality: _quality_pb2.Quality | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_estimated_cer", b"_estimated_cer", "alignment", b"alignment", "document", b"document", "estimated_cer", b"estimated_cer", "facsimile", b"facsimile", "failure", b"failure", "reference", b"reference", "request", b"request", "scan", b"scan", "scores", b"scores", "source", b"source", "truth", b"truth"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_estimated_cer", b"_estimated_cer", "alignment", b"alignment", "document", b"document", "estimated_cer", b"estimated_cer", "facsimile", b"facsimile", "failure", b"failure", "quality", b"quality", "reference", b"reference", "request", b"request", "scan", b"scan", "scores", b"scores", "source", b"source", "truth", b"truth"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_estimated_cer", b"_estimated_cer", "alignment", b"alignment", "collection", b"collection", "document", b"document", "estimated_cer", b"estimated_cer", "facsimile", b"facsimile", "failure", b"failure", "flags", b"flags", "id", b"id", "name", b"name", "provenance", b"provenance", "reference", b"reference", "request", b"request", "route", b"route", "scan", b"scan", "scores", b"scores", "source", b"source", "submitted_at", b"submitted_at", "truth", b"truth"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_estimated_cer", b"_estimated_cer", "alignment", b"alignment", "collection", b"collection", "document", b"document", "estimated_cer", b"estimated_cer", "facsimile", b"facsimile", "failure", b"failure", "flags", b"flags", "id", b"id", "name", b"name", "provenance", b"provenance", "quality", b"quality", "reference", b"reference", "request", b"request", "route", b"route", "scan", b"scan", "scores", b"scores", "source", b"source", "submitted_at", b"submitted_at", "truth", b"truth"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__estimated_cer: _TypeAlias = _typing.Literal["estimated_cer"]  # noqa: Y015
     _WhichOneofArgType__estimated_cer: _TypeAlias = _typing.Literal["_estimated_cer", b"_estimated_cer"]  # noqa: Y015
