@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import foxing
-from foxing.document.confusions import ConfusionModel
+from foxing.document.confusions import GENERIC, ConfusionModel
 from foxing.document.formats.corpus import read_annotated, read_bytes
 from foxing.errors import BadItem, WrongCall
 from foxing.extract.trained import folder
-from foxing.extract.training.noise import GENERIC, Noise
+from foxing.extract.training.noise import Noise
 from foxing.extract.training.passages import Passage, Variation, cut, tag_set, tagged_words
 from foxing.extract.training.recipe import Recipe
 from foxing.extract.training.trainer import train

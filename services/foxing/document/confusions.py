@@ -3,9 +3,13 @@
 import json
 from collections import Counter
 from itertools import accumulate, zip_longest
+from pathlib import Path
 
 from foxing.errors import BadItem
 from foxing.v1.score_pb2 import Alignment, Scores
+
+#: Tesseract's errors on historical print, for users who have no model of their own.
+GENERIC = Path(__file__).with_name("confusions.json")
 
 _FORMAT = "foxing-confusions"
 _VERSION = 1

@@ -3,7 +3,6 @@
 import random
 import unicodedata
 from collections import defaultdict
-from pathlib import Path
 
 from foxing.document.confusions import ConfusionModel
 from foxing.document.tags import OUTSIDE
@@ -11,8 +10,6 @@ from foxing.errors import WrongCall
 from foxing.extract.tagging import word_spans
 from foxing.extract.trained.spelling import modern
 from foxing.extract.training.passages import Passage
-
-GENERIC = Path(__file__).with_name("confusions.json")
 
 _CLEAN_SHARE = 0.55
 _ERROR_RATES = (0.01, 0.10)
