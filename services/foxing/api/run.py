@@ -1,36 +1,24 @@
 """The main job, on one machine: inputs in; texts, entities and a report out."""
 
-import functools
-import logging
-import sys
 import threading
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tqdm import tqdm
-
 from foxing.api import stages
-from foxing.api.intake import Inputs, Intake, Parcel, locations_of, pace_of
-from foxing.api.plan import Plan, wants_entities
-from foxing.api.run_folder import RunFolder, open_run_folder
+from foxing.api.dispatch import Dispatcher, progress_bar
+from foxing.api.intake import Inputs, Intake, locations_of, pace_of
+from foxing.api.plan import Plan, steps_named
+from foxing.api.run_folder import open_run_folder
 from foxing.errors import WrongCall
 from foxing.extract.choice import names_entity_model
 from foxing.ingest.choices import Choices
-from foxing.recognize.choice import AUTO, choose_engine
+from foxing.recognize.choice import AUTO, check_language, choose_engine
 from foxing.report.outputs import DEFAULT_FORMATS, check_formats
 from foxing.report.summary import Summary
 from foxing.runtime.embedded import EmbeddedHost, usable_cores
 from foxing.runtime.patience import Patience
-from foxing.runtime.plugins import plugin_class
 from foxing.runtime.settings import DEFAULT_TIMEOUT
-from foxing.v1.item_pb2 import Item
-
-log = logging.getLogger(__name__)
-
-# Totals cost more as a watched folder grows, so they get no more than this share of the time.
-_TOTALS_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -53,6 +41,7 @@ def run(
     profile: str = "strict",
     steps: str | Sequence[str] | None = None,
     reread: bool | None = None,
+    reread_above: float | None = None,
     articles: bool = False,
     file_groups: Sequence[str] = (),
     engine: str = AUTO,
@@ -61,6 +50,13 @@ def run(
     engine_options: Mapping[str, object] | None = None,
     extractor: str | None = None,
     entity_model: str | Path | None = None,
+    kb: str | Path | None = None,
+    events: Sequence[str] = (),
+    correct: bool = False,
+    corrector: str | None = None,
+    corrector_model: str | Path | None = None,
+    corrector_options: Mapping[str, object] | None = None,
+    calibration: str | Path | None = None,
     formats: Sequence[str] = DEFAULT_FORMATS,
     workers: int | None = None,
     timeout: float = DEFAULT_TIMEOUT,
@@ -98,23 +94,31 @@ def run(
         model, entity_model = None, model
     plan = Plan(
         engine=choose_engine(engine, lang.lower(), model),
-        entities=wants_entities(steps, by_default=True),
+        steps=steps_named(steps),
         language=lang.lower(),
         profile=profile,
         scored=truth is not None,
-        choices=Choices(reread, articles, tuple(file_groups)),
+        corrected=bool(correct or corrector or corrector_model),
+        choices=Choices(
+            reread, articles, tuple(file_groups), **stages.given(reread_above=reread_above)
+        ),
     )
-    if plan.engine == "tesseract" and not model:
-        # Refused now, and not page by page.
-        plugin_class("engine", plan.engine).check_language(plan.language)
+    if "links" in plan.steps and not kb:
+        raise WrongCall("Links need --kb PATH. `foxing kb build` makes a knowledge base.")
+    if not model:
+        check_language(plan.engine, plan.language)
     options = {**(engine_options or {}), **stages.given(model=model, device=device)}
     specs = [
-        stages.ingest_stage(max_megapixels),
-        stages.recognize_stage(plan.engine, options, max_megapixels),
+        stages.ingest_stage(max_megapixels, calibration),
+        stages.recognize_stage(plan.engine, options, max_megapixels, calibration=calibration),
+        stages.ALIGN,
+        stages.SCORE,
     ]
-    specs += [stages.ALIGN, stages.SCORE]
-    if plan.entities:
-        specs.append(stages.extract_stage(extractor, entity_model))
+    if plan.corrected:
+        specs.append(stages.correct_stage(corrector, corrector_model, corrector_options))
+    if plan.extracts:
+        detectors = events or stages.DEFAULT_EVENTS
+        specs.append(stages.extract_stage(extractor, entity_model, kb, detectors))
     file_count = sources.count()
 
     with open_run_folder(out, formats) as folder:
@@ -127,10 +131,10 @@ def run(
             again=again,
         )
         with (
-            _progress_bar(file_count, shown=progress) as bar,
+            progress_bar(file_count, shown=progress) as bar,
             EmbeddedHost(specs, workers or usable_cores(), timeout) as host,
         ):
-            dispatcher = _Dispatcher(intake, host, folder, bar)
+            dispatcher = Dispatcher(intake, host, folder, bar)
             for parcel in intake.parcels(sources):
                 if parcel:
                     dispatcher.dispatch(parcel)
@@ -141,64 +145,3 @@ def run(
         return RunResult(
             folder.write_totals(), dispatcher.done, dispatcher.failed, dispatcher.resumed
         )
-
-
-def _progress_bar(total: int | None, shown: bool) -> "tqdm[None]":
-    # A log file wants a line now and then, not ten a second.
-    interval = 0.1 if sys.stderr.isatty() else 30
-    return tqdm(total=total, unit=" items", disable=not shown, mininterval=interval, smoothing=0.05)
-
-
-class _Dispatcher:
-    """Sends each admitted item to the workers or, if it needs none, straight to the folder."""
-
-    def __init__(
-        self, intake: Intake, host: EmbeddedHost, folder: RunFolder, bar: "tqdm[None]"
-    ) -> None:
-        self._intake, self._host, self._folder, self._bar = intake, host, folder, bar
-        self._lock = threading.Lock()
-        self._totalled_items = -1
-        self._next_totals = 0.0
-        self.done = self.failed = self.resumed = 0
-
-    def dispatch(self, parcel: Parcel) -> None:
-        if self._bar.total:
-            self._bar.total += len(parcel.applicants) - 1
-        unfinished = {applicant.item.id for applicant in parcel.applicants}
-        for applicant in parcel.applicants:
-            item = applicant.item
-            if item.name != applicant.wanted_name:
-                log.warning(
-                    "Another input is named %s, so this one is %s", applicant.wanted_name, item.name
-                )
-            if applicant.already_done:
-                self.resumed += 1
-                self._count(parcel, unfinished, self._folder.restore(item))
-            elif item.HasField("failure"):
-                self._finish(parcel, unfinished, item)
-            else:
-                self._host.submit(item, functools.partial(self._finish, parcel, unfinished))
-
-    def catch_up(self) -> None:
-        """While a watched feed is quiet, bring the totals and the report up to date."""
-        self._host.drain()
-        started = time.monotonic()
-        if self.done + self.failed != self._totalled_items and started >= self._next_totals:
-            self._folder.write_totals()
-            self._totalled_items = self.done + self.failed
-            self._next_totals = started + (time.monotonic() - started) / _TOTALS_SHARE
-
-    def _finish(self, parcel: Parcel, unfinished: set[str], item: Item) -> None:
-        self._folder.store(item)
-        self._count(parcel, unfinished, item)
-
-    def _count(self, parcel: Parcel, unfinished: set[str], item: Item) -> None:
-        with self._lock:
-            if item.HasField("failure"):
-                self.failed += 1
-            else:
-                self.done += 1
-            self._bar.update()
-            unfinished.discard(item.id)
-            if not unfinished:
-                self._intake.release(parcel)

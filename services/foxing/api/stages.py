@@ -1,48 +1,97 @@
 """The stages that Foxing has, and how each is built."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from foxing.errors import WrongCall
 from foxing.extract.choice import choose_extractor
 from foxing.runtime.plugins import plugin_fingerprint
 from foxing.runtime.stage import StageSpec
 
+DEFAULT_EVENTS: tuple[str, ...] = ()
 ALIGN = StageSpec("align", "foxing.align.stage:AlignStage")
 SCORE = StageSpec("score", "foxing.score.stage:ScoreStage")
 
 
-def ingest_stage(max_megapixels: float | None = None) -> StageSpec:
+def ingest_stage(
+    max_megapixels: float | None = None, calibration: str | Path | None = None
+) -> StageSpec:
     return StageSpec(
         "ingest",
         "foxing.ingest.stage:IngestStage",
-        given(max_megapixels=max_megapixels),
+        given(max_megapixels=max_megapixels, calibration=calibration and str(calibration)),
+        fingerprint=_file_fingerprint("--calibration", calibration),
         reads=("source.blob", "truth.blob", "facsimile.blob"),
     )
 
 
 def recognize_stage(
-    engine: str, options: Mapping[str, object], max_megapixels: float | None = None, alias: str = ""
+    engine: str,
+    options: Mapping[str, object],
+    max_megapixels: float | None = None,
+    alias: str = "",
+    calibration: str | Path | None = None,
 ) -> StageSpec:
     return StageSpec(
         "recognize",
         "foxing.recognize.stage:RecognizeStage",
-        given(engine=engine, options=dict(options), max_megapixels=max_megapixels),
+        given(
+            engine=engine,
+            options=dict(options),
+            max_megapixels=max_megapixels,
+            calibration=calibration and str(calibration),
+        ),
         variant=alias or engine,
         fingerprint=plugin_fingerprint("engine", engine, options),
         reads=("scan.image",),
     )
 
 
-def extract_stage(extractor: str | None = None, model: str | Path | None = None) -> StageSpec:
+def correct_stage(
+    corrector: str | None = None,
+    model: str | Path | None = None,
+    options: Mapping[str, object] | None = None,
+) -> StageSpec:
+    corrector = corrector or "default"
+    options = {**(options or {}), **given(model=model and str(model))}
+    return StageSpec(
+        "correct",
+        "foxing.correct.stage:CorrectStage",
+        {"corrector": corrector, "options": options},
+        fingerprint="correct " + plugin_fingerprint("corrector", corrector, options),
+    )
+
+
+def extract_stage(
+    extractor: str | None = None,
+    model: str | Path | None = None,
+    kb: str | Path | None = None,
+    events: Sequence[str] = (),
+) -> StageSpec:
     extractor = choose_extractor(extractor, model)
     options = given(model=str(model) if model else None)
+    parts = [plugin_fingerprint("extractor", extractor, options), _file_fingerprint("--kb", kb)]
+    if events:
+        from foxing.extract.events.finder import fingerprint
+
+        parts.append(fingerprint(events))
     return StageSpec(
         "extract",
         "foxing.extract.stage:ExtractStage",
-        {"extractor": extractor, "options": options},
-        fingerprint=plugin_fingerprint("extractor", extractor, options),
+        given(extractor=extractor, options=options, kb=kb and str(kb), events=tuple(events)),
+        fingerprint=" ".join(filter(None, parts)),
     )
+
+
+def _file_fingerprint(flag: str, path: str | Path | None) -> str:
+    """By size and time, as a knowledge base is too large to read through at each start."""
+    if not path:
+        return ""
+    if not Path(path).is_file():
+        raise WrongCall(f"{flag} takes a file, and {path} is none.")
+    facts = Path(path).stat()
+    return f"{flag} {facts.st_size} {facts.st_mtime_ns}"
 
 
 def given(**values: object) -> dict[str, Any]:

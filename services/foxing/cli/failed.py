@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """List a cluster's failed items with their causes, or retry them."""
     from foxing.api.cluster import results
-    from foxing.runtime.cluster.metrics import cause_name
+    from foxing.document.labels import cause_name
 
     if retry:
         click.echo(f"{results.retry(collection, names, settings=settings)} sent again.", err=True)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import foxing
-from foxing.errors import FoxingError, WrongCall
+from foxing.errors import BadItem, FoxingError, WrongCall
 from foxing.runtime.logs import redact, start_logging
 
 COMMANDS = (
@@ -52,10 +52,12 @@ def _defaults(command: click.Command, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read_config(path: Path) -> dict[str, Any]:
+    from foxing.document.formats.plain import read_text_file
+
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise WrongCall(f"{path} is not UTF-8. Save it as UTF-8.") from None
+        table = tomllib.loads(read_text_file(path))
+    except BadItem as error:
+        raise WrongCall(str(error)) from None
     except tomllib.TOMLDecodeError as error:
         raise WrongCall(f"{path} is not valid TOML: {error}") from None
     values = {key.replace("-", "_"): value for key, value in table.items()}

@@ -69,6 +69,12 @@ file_groups = click.option(
 )
 existing_ocr = together(
     reread,
+    click.option(
+        "--reread-above",
+        type=click.FloatRange(0, 1),
+        metavar="CER",
+        help="Read a scan again if its OCR's estimated CER is above this; keep the better text.",
+    ),
     click.option("--articles", is_flag=True, help="Cut a METS newspaper into articles, not pages."),
     file_groups,
 )
@@ -82,8 +88,9 @@ request = together(
         "--steps",
         multiple=True,
         metavar="LIST",
-        help="Of text and entities.  [default: all that can run]",
+        help="Of text, entities, links and events.  [default: all that can run]",
     ),
+    click.option("--correct", is_flag=True, help="Correct OCR errors, and keep the original too."),
 )
 again = click.option("--again", is_flag=True, help="Do finished items again.")
 watch = click.option("--watch", is_flag=True, help="Keep taking what arrives, until stopped.")
@@ -127,6 +134,29 @@ extractor_settings = together(
         help="A folder from `foxing train entities`, or a Hugging Face token classifier.",
     ),
     extractor,
+)
+_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+kb = click.option("--kb", type=_file, help="Link entities to this, from `foxing kb build`.")
+events = click.option(
+    "--events",
+    multiple=True,
+    metavar="NAME",
+    help="A pack, or a folder from `foxing train events`.  [default: epidemic]",
+)
+corrector_settings = together(
+    click.option("--corrector", metavar="NAME", help="A corrector from a plug-in."),
+    click.option("--corrector-model", metavar="PATH", help="From `foxing train corrector`."),
+    click.option(
+        "--corrector-option",
+        "corrector_options",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_as_mapping,
+        help="One of the corrector's own options.",
+    ),
+)
+calibration = click.option(
+    "--calibration", type=_file, help="For estimated CER, from `foxing quality calibrate`."
 )
 tag_column = click.option(
     "--column",

@@ -29,6 +29,10 @@ _INTERRUPTED = 128 + signal.SIGINT
 )
 @options.engine_settings
 @options.extractor_settings
+@options.kb
+@options.events
+@options.corrector_settings
+@options.calibration
 @options.more_formats
 @click.option(
     "--workers", type=click.IntRange(1), metavar="N", help="One thread each.  [default: one a core]"

@@ -1,5 +1,6 @@
 import signal
 import threading
+from pathlib import Path
 from typing import Any
 
 import click
@@ -34,25 +35,32 @@ def command() -> None:
 @options.pace
 @options.one_engine
 @options.max_megapixels
+@options.calibration
 @_direct_only
 @_settings
 def ingest(
-    settings: Settings, max_megapixels: float | None, direct_only: bool, **feed: Any
+    settings: Settings,
+    max_megapixels: float | None,
+    calibration: Path | None,
+    direct_only: bool,
+    **feed: Any,
 ) -> None:
     """Decode submitted files, answer the gRPC API, and watch a feed."""
     from foxing.api.cluster.serve import serve_ingest, serve_stage
     from foxing.api.stages import ingest_stage
 
+    spec = ingest_stage(max_megapixels, calibration)
     if direct_only:
-        serve_stage(ingest_stage(max_megapixels), settings, _until_signalled(), direct_only=True)
+        serve_stage(spec, settings, _until_signalled(), direct_only=True)
     else:
-        serve_ingest(ingest_stage(max_megapixels), settings, _until_signalled(), **feed)
+        serve_ingest(spec, settings, _until_signalled(), **feed)
 
 
 @command.command()
 @options.one_engine
 @options.engine_settings
 @options.max_megapixels
+@options.calibration
 @click.option(
     "--as",
     "alias",
@@ -69,6 +77,7 @@ def recognize(
     model: str | None,
     device: str | None,
     max_megapixels: float | None,
+    calibration: Path | None,
     **host: Any,
 ) -> None:
     """Read scans with one engine, from that engine's own topic."""
@@ -78,8 +87,27 @@ def recognize(
     from foxing.recognize.choice import choose_engine
 
     chosen = engine_options | given(model=model, device=device)
-    spec = recognize_stage(choose_engine(engine, model=model), chosen, max_megapixels, alias)
+    engine = choose_engine(engine, model=model)
+    spec = recognize_stage(engine, chosen, max_megapixels, alias, calibration)
     check_engine_name(spec.variant)
+    serve_stage(spec, stop=_until_signalled(), **host)
+
+
+@command.command()
+@options.corrector_settings
+@_direct_only
+@_settings
+def correct(
+    corrector: str | None,
+    corrector_model: str | None,
+    corrector_options: dict[str, str],
+    **host: Any,
+) -> None:
+    """Correct the OCR errors of items submitted with --correct."""
+    from foxing.api.cluster.serve import serve_stage
+    from foxing.api.stages import correct_stage
+
+    spec = correct_stage(corrector, corrector_model, corrector_options)
     serve_stage(spec, stop=_until_signalled(), **host)
 
 
@@ -96,14 +124,23 @@ def align(**host: Any) -> None:
 
 @command.command()
 @options.extractor_settings
+@options.kb
+@options.events
 @_direct_only
 @_settings
-def extract(extractor: str | None, entity_model: str | None, **host: Any) -> None:
-    """Find entities."""
+def extract(
+    extractor: str | None,
+    entity_model: str | None,
+    kb: Path | None,
+    events: tuple[str, ...],
+    **host: Any,
+) -> None:
+    """Find entities, their links, and events."""
     from foxing.api.cluster.serve import serve_stage
-    from foxing.api.stages import extract_stage
+    from foxing.api.stages import DEFAULT_EVENTS, extract_stage
 
-    serve_stage(extract_stage(extractor, entity_model), stop=_until_signalled(), **host)
+    spec = extract_stage(extractor, entity_model, kb, events or DEFAULT_EVENTS)
+    serve_stage(spec, stop=_until_signalled(), **host)
 
 
 @command.command()

@@ -1,35 +1,61 @@
-"""The extract stage: finds entities in the text as it reads, and traces them to the page."""
+"""The extract stage: finds a text's entities, links them, and finds its events."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
-from foxing.document.places import Places
-from foxing.document.reading import ReadingText, as_read
-from foxing.extract.extractor import Extractor
-from foxing.extract.language import language_of, script_shares
-from foxing.runtime.plugins import build_plugin
+from foxing.document.reading import ReadingText
+from foxing.errors import BadItem
+from foxing.extract.entities import EntityFinder
+from foxing.extract.language import language_of
 from foxing.v1.document_pb2 import Document
-from foxing.v1.item_pb2 import Flag, Item, Provenance
+from foxing.v1.item_pb2 import Flag, Item
 
 # A quotation in Greek is no cause for a warning.
 _NOTABLE_SHARE = 0.1
 
 
 class ExtractStage:
-    def __init__(self, extractor: str, options: Mapping[str, object]) -> None:
-        self._extractor: Extractor
-        self._extractor, settings = build_plugin("extractor", extractor, options)
-        self.provenance = Provenance(
-            component=extractor,
-            version=self._extractor.version,
-            model=self._extractor.model,
-            settings=settings,
-        )
+    def __init__(
+        self,
+        extractor: str,
+        options: Mapping[str, object],
+        kb: str | None = None,
+        events: Sequence[str] = (),
+    ) -> None:
+        self._entities = EntityFinder(extractor, options)
+        self.provenance = self._entities.provenance
+        #: By step, in the order in which they run.
+        self._later: dict[str, Callable[[Document], None]] = {}
+        if kb:
+            from foxing.extract.linking.linker import Linker
+
+            self._later["links"] = linker = Linker(Path(kb))
+            self.provenance.settings["links"] = f"{linker.model} {linker.version}"
+        if events:
+            from foxing.extract.events.finder import EventFinder
+
+            self._later["events"] = finder = EventFinder(events)
+            self.provenance.settings["events"] = f"{finder.model} {finder.version}"
 
     def __call__(self, item: Item) -> None:
+        steps = item.request.extract or ["entities", *self._later]
+        if missing := set(steps).difference(["entities", *self._later]):
+            raise BadItem(
+                f"{' and '.join(sorted(missing))} were asked for, which this extract service "
+                "cannot give; links need `foxing serve extract --kb PATH`"
+            )
         document = item.document
         document.language = item.request.language or language_of(ReadingText(document.text).text)
-        self._tag(document, document.language)
-        if unknown := self._unknown_scripts(document.text, _NOTABLE_SHARE):
+        if "entities" in steps:
+            self._find_entities(item)
+        for step, annotate in self._later.items():
+            if step in steps:
+                annotate(document)
+
+    def _find_entities(self, item: Item) -> None:
+        document = item.document
+        self._entities(document, document.language)
+        if unknown := self._entities.unknown_scripts(document.text, _NOTABLE_SHARE):
             item.flags.append(Flag.FLAG_UNKNOWN_SCRIPT)
             document.warnings.append(
                 f"the entity model does not know this text's script ({', '.join(unknown)}); "
@@ -37,36 +63,4 @@ class ExtractStage:
             )
         # The reference's entities show how many survive the errors.
         if item.HasField("reference") and not item.reference.entities:
-            self._tag(item.reference, document.language)
-
-    def _unknown_scripts(self, text: str, least_share: float) -> list[str]:
-        known = getattr(self._extractor, "scripts", None)
-        shares = script_shares(text) if known else {}
-        return [
-            name
-            for name, share in shares.items()
-            if share >= least_share and name not in (known or ())
-        ]
-
-    def _tag(self, document: Document, language: str) -> None:
-        printed = document.text
-        reading, places = ReadingText(printed), Places(document)
-        # The source's own tags are a person's work, and a model's guess does not replace them.
-        tagged = bytearray(len(printed))
-        for entity in document.entities:
-            tagged[entity.start : entity.end] = b"\1" * len(printed[entity.start : entity.end])
-        for mention in self._extractor.find(reading.text, language):
-            if not 0 <= mention.start < mention.end <= len(reading.text):
-                raise ValueError(f"{mention} lies outside the text")
-            start, end = reading.printed_span(mention.start, mention.end)
-            # In a script that it never saw, what a model finds is noise.
-            if not any(tagged[start:end]) and not self._unknown_scripts(printed[start:end], 0.5):
-                document.entities.add(
-                    start=start,
-                    end=end,
-                    type=mention.type,
-                    text=as_read(printed[start:end]),
-                    confidence=mention.confidence,
-                    places=places(start, end),
-                )
-        document.entities.sort(key=lambda entity: (entity.start, entity.end))
+            self._entities(item.reference, document.language)

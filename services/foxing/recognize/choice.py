@@ -20,3 +20,9 @@ def choose_engine(name: str, language: str = "", model: str | None = None) -> st
     if not language or plugin_class("engine", "default").reads(language):
         return "default"
     return "tesseract"
+
+
+def check_language(engine: str, language: str) -> None:
+    """An engine that can tell refuses a language before the run, and not page by page."""
+    if check := getattr(plugin_class("engine", engine), "check_language", None):
+        check(language)

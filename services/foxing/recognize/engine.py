@@ -24,7 +24,8 @@ class Engine(Protocol):
 
     The class has a nested `Options`, a subclass of `foxing.runtime.plugins.Options`. Importing its
     module is cheap: heavy libraries and models load when it is built, which raises `WrongCall` if
-    it cannot work.
+    it cannot work. If it has a static `check_language(language)`, a run calls that before its
+    first page, so that it may raise `WrongCall` once.
     """
 
     #: The engine's version and the model's name, as results record them.

@@ -1,4 +1,4 @@
-"""Finds engines and extractors through entry points, and checks their options."""
+"""Finds plug-ins through entry points, and checks their options."""
 
 import re
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from foxing.document.blobs import blob_of_file
 from foxing.errors import WrongCall
 from foxing.runtime.logs import keep_secret
+from foxing.v1.item_pb2 import Provenance
 
 _SECRET_OPTION = re.compile(r"(^|_)(token|password|secret|key)$")
 
@@ -24,7 +25,7 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 
 
 def plugin_names(kind: str) -> list[str]:
-    """`kind` is "engine" or "extractor"."""
+    """`kind` is "engine", "extractor", "detector", "corrector" or "degradation"."""
     return sorted(entry_points(group=f"foxing.{kind}s").names)
 
 
@@ -58,12 +59,16 @@ def build_plugin(kind: str, name: str, values: Mapping[str, object]) -> tuple[An
     return plugin(options), in_force
 
 
+def provenance_of(name: str, plugin: Any, settings: Mapping[str, str]) -> Provenance:
+    return Provenance(component=name, version=plugin.version, model=plugin.model, settings=settings)
+
+
 def plugin_fingerprint(kind: str, name: str, values: Mapping[str, object]) -> str:
     """Check the name and options without building, and sum up all that results depend on."""
     entry = _entry_point(kind, name)
     parse_options(entry.load().Options, values, f"the {kind} '{name}'")
     parts = [
-        f"{key}={_model_fingerprint(Path(str(value))) if key == 'model' else value}"
+        f"{key}={model_fingerprint(Path(str(value))) if key == 'model' else value}"
         for key, value in sorted(values.items())
         if not _SECRET_OPTION.search(key)
     ]
@@ -72,7 +77,7 @@ def plugin_fingerprint(kind: str, name: str, values: Mapping[str, object]) -> st
     return " ".join(parts)
 
 
-def _model_fingerprint(model: Path) -> str:
+def model_fingerprint(model: Path) -> str:
     """A model trained again under the same name is another model."""
     if model.is_file():
         return blob_of_file(model).digest

@@ -8,6 +8,11 @@ from typing import Any, Protocol
 from foxing.runtime.logs import redact
 from foxing.v1.item_pb2 import Cause, Failure, Item, Provenance, Step
 
+_RESULTS = (
+    *("route", "scan", "document", "reference", "alignment", "scores", "flags"),
+    *("estimated_cer", "quality"),
+)
+
 
 class Stage(Protocol):
     """Built once from its settings, which loads its models, then called with one item at a time.
@@ -54,5 +59,5 @@ class StageSpec:
 def fail(item: Item, stage: str, cause: Cause.ValueType, message: str) -> None:
     """End the item's route here. What it had so far is dropped, so it cannot pass for a result."""
     item.failure.CopyFrom(Failure(stage=stage, cause=cause, message=redact(message)[:2000]))
-    for part in ("route", "scan", "document", "reference", "alignment", "scores", "flags"):
+    for part in _RESULTS:
         item.ClearField(part)

@@ -128,12 +128,15 @@ class SourceFile(_message.Message):
     PART_FIELD_NUMBER: _builtins.int
     TEXT_LAYER_FIELD_NUMBER: _builtins.int
     CANVAS_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
     file_name: _builtins.str
     """For messages, and for its suffix. It is never opened."""
     part: _builtins.int
     """The frame or page, from 0."""
     text_layer: _builtins.bool
     """Of a page of a PDF: its text is meant, not its image."""
+    date: _builtins.str
+    """When it was published, as its package or manifest says: YYYY, YYYY-MM or YYYY-MM-DD."""
     @_builtins.property
     def blob(self) -> Global___Blob: ...
     @_builtins.property
@@ -148,10 +151,11 @@ class SourceFile(_message.Message):
         part: _builtins.int = ...,
         text_layer: _builtins.bool = ...,
         canvas: _document_pb2.Canvas | None = ...,
+        date: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "canvas", b"canvas"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "canvas", b"canvas", "file_name", b"file_name", "part", b"part", "text_layer", b"text_layer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blob", b"blob", "canvas", b"canvas", "date", b"date", "file_name", b"file_name", "part", b"part", "text_layer", b"text_layer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,47 +25,47 @@ _sym_db = _symbol_database.Default()
 from foxing.v1 import item_pb2 as foxing_dot_v1_dot_item__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66oxing/v1/services.proto\x12\tfoxing.v1\x1a\x14\x66oxing/v1/item.proto\"/\n\x0eProcessRequest\x12\x1d\n\x04item\x18\x01 \x01(\x0b\x32\x0f.foxing.v1.Item\"0\n\x0fProcessResponse\x12\x1d\n\x04item\x18\x01 \x01(\x0b\x32\x0f.foxing.v1.Item\"f\n\x03Job\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0c\n\x04lang\x18\x02 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x03 \x01(\t\x12\x0f\n\x07profile\x18\x04 \x01(\t\x12\r\n\x05steps\x18\x05 \x03(\t\x12\r\n\x05\x61gain\x18\x06 \x01(\x08\"Q\n\x06Upload\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.foxing.v1.Job\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\x17\n\x0ftruth_file_name\x18\x03 \x01(\t\"d\n\rSubmitRequest\x12#\n\x06upload\x18\x01 \x01(\x0b\x32\x11.foxing.v1.UploadH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x12\x15\n\x0btruth_chunk\x18\x03 \x01(\x0cH\x00\x42\x06\n\x04part\"\x1f\n\x0eSubmitResponse\x12\r\n\x05names\x18\x01 \x03(\t\"=\n\x11SubmitIiifRequest\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.foxing.v1.Job\x12\x0b\n\x03url\x18\x02 \x01(\t\"7\n\x12SubmitIiifResponse\x12\x11\n\tsubmitted\x18\x01 \x01(\x04\x12\x0e\n\x06\x66\x61iled\x18\x02 \x01(\x04\"9\n\x08Progress\x12\x0f\n\x07waiting\x18\x01 \x01(\x04\x12\x0c\n\x04\x64one\x18\x02 \x01(\x04\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\x04\"&\n\x10GetStatusRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\":\n\x11GetStatusResponse\x12%\n\x08progress\x18\x01 \x01(\x0b\x32\x13.foxing.v1.Progress\"*\n\x14WatchProgressRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\">\n\x15WatchProgressResponse\x12%\n\x08progress\x18\x01 \x01(\x0b\x32\x13.foxing.v1.Progress\"4\n\x10GetResultRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"Y\n\x11GetResultResponse\x12%\n\x06status\x18\x01 \x01(\x0e\x32\x15.foxing.v1.ItemStatus\x12\x1d\n\x04item\x18\x02 \x01(\x0b\x32\x0f.foxing.v1.Item*p\n\nItemStatus\x12\x1b\n\x17ITEM_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13ITEM_STATUS_WAITING\x10\x01\x12\x14\n\x10ITEM_STATUS_DONE\x10\x02\x12\x16\n\x12ITEM_STATUS_FAILED\x10\x03\x32P\n\x0cStageService\x12@\n\x07Process\x12\x19.foxing.v1.ProcessRequest\x1a\x1a.foxing.v1.ProcessResponse2\x81\x03\n\rIngestService\x12?\n\x06Submit\x12\x18.foxing.v1.SubmitRequest\x1a\x19.foxing.v1.SubmitResponse(\x01\x12I\n\nSubmitIiif\x12\x1c.foxing.v1.SubmitIiifRequest\x1a\x1d.foxing.v1.SubmitIiifResponse\x12\x46\n\tGetStatus\x12\x1b.foxing.v1.GetStatusRequest\x1a\x1c.foxing.v1.GetStatusResponse\x12\x46\n\tGetResult\x12\x1b.foxing.v1.GetResultRequest\x1a\x1c.foxing.v1.GetResultResponse\x12T\n\rWatchProgress\x12\x1f.foxing.v1.WatchProgressRequest\x1a .foxing.v1.WatchProgressResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66oxing/v1/services.proto\x12\tfoxing.v1\x1a\x14\x66oxing/v1/item.proto\"/\n\x0eProcessRequest\x12\x1d\n\x04item\x18\x01 \x01(\x0b\x32\x0f.foxing.v1.Item\"0\n\x0fProcessResponse\x12\x1d\n\x04item\x18\x01 \x01(\x0b\x32\x0f.foxing.v1.Item\"w\n\x03Job\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0c\n\x04lang\x18\x02 \x01(\t\x12\x0e\n\x06\x65ngine\x18\x03 \x01(\t\x12\x0f\n\x07profile\x18\x04 \x01(\t\x12\r\n\x05steps\x18\x05 \x03(\t\x12\r\n\x05\x61gain\x18\x06 \x01(\x08\x12\x0f\n\x07\x63orrect\x18\x07 \x01(\x08\"Q\n\x06Upload\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.foxing.v1.Job\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\x17\n\x0ftruth_file_name\x18\x03 \x01(\t\"d\n\rSubmitRequest\x12#\n\x06upload\x18\x01 \x01(\x0b\x32\x11.foxing.v1.UploadH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x12\x15\n\x0btruth_chunk\x18\x03 \x01(\x0cH\x00\x42\x06\n\x04part\"\x1f\n\x0eSubmitResponse\x12\r\n\x05names\x18\x01 \x03(\t\"=\n\x11SubmitIiifRequest\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.foxing.v1.Job\x12\x0b\n\x03url\x18\x02 \x01(\t\"7\n\x12SubmitIiifResponse\x12\x11\n\tsubmitted\x18\x01 \x01(\x04\x12\x0e\n\x06\x66\x61iled\x18\x02 \x01(\x04\"9\n\x08Progress\x12\x0f\n\x07waiting\x18\x01 \x01(\x04\x12\x0c\n\x04\x64one\x18\x02 \x01(\x04\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\x04\"&\n\x10GetStatusRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\":\n\x11GetStatusResponse\x12%\n\x08progress\x18\x01 \x01(\x0b\x32\x13.foxing.v1.Progress\"*\n\x14WatchProgressRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\">\n\x15WatchProgressResponse\x12%\n\x08progress\x18\x01 \x01(\x0b\x32\x13.foxing.v1.Progress\"4\n\x10GetResultRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"Y\n\x11GetResultResponse\x12%\n\x06status\x18\x01 \x01(\x0e\x32\x15.foxing.v1.ItemStatus\x12\x1d\n\x04item\x18\x02 \x01(\x0b\x32\x0f.foxing.v1.Item*p\n\nItemStatus\x12\x1b\n\x17ITEM_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13ITEM_STATUS_WAITING\x10\x01\x12\x14\n\x10ITEM_STATUS_DONE\x10\x02\x12\x16\n\x12ITEM_STATUS_FAILED\x10\x03\x32P\n\x0cStageService\x12@\n\x07Process\x12\x19.foxing.v1.ProcessRequest\x1a\x1a.foxing.v1.ProcessResponse2\x81\x03\n\rIngestService\x12?\n\x06Submit\x12\x18.foxing.v1.SubmitRequest\x1a\x19.foxing.v1.SubmitResponse(\x01\x12I\n\nSubmitIiif\x12\x1c.foxing.v1.SubmitIiifRequest\x1a\x1d.foxing.v1.SubmitIiifResponse\x12\x46\n\tGetStatus\x12\x1b.foxing.v1.GetStatusRequest\x1a\x1c.foxing.v1.GetStatusResponse\x12\x46\n\tGetResult\x12\x1b.foxing.v1.GetResultRequest\x1a\x1c.foxing.v1.GetResultResponse\x12T\n\rWatchProgress\x12\x1f.foxing.v1.WatchProgressRequest\x1a .foxing.v1.WatchProgressResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'foxing.v1.services_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ITEMSTATUS']._serialized_start=1014
-  _globals['_ITEMSTATUS']._serialized_end=1126
+  _globals['_ITEMSTATUS']._serialized_start=1031
+  _globals['_ITEMSTATUS']._serialized_end=1143
   _globals['_PROCESSREQUEST']._serialized_start=61
   _globals['_PROCESSREQUEST']._serialized_end=108
   _globals['_PROCESSRESPONSE']._serialized_start=110
   _globals['_PROCESSRESPONSE']._serialized_end=158
   _globals['_JOB']._serialized_start=160
-  _globals['_JOB']._serialized_end=262
-  _globals['_UPLOAD']._serialized_start=264
-  _globals['_UPLOAD']._serialized_end=345
-  _globals['_SUBMITREQUEST']._serialized_start=347
-  _globals['_SUBMITREQUEST']._serialized_end=447
-  _globals['_SUBMITRESPONSE']._serialized_start=449
-  _globals['_SUBMITRESPONSE']._serialized_end=480
-  _globals['_SUBMITIIIFREQUEST']._serialized_start=482
-  _globals['_SUBMITIIIFREQUEST']._serialized_end=543
-  _globals['_SUBMITIIIFRESPONSE']._serialized_start=545
-  _globals['_SUBMITIIIFRESPONSE']._serialized_end=600
-  _globals['_PROGRESS']._serialized_start=602
-  _globals['_PROGRESS']._serialized_end=659
-  _globals['_GETSTATUSREQUEST']._serialized_start=661
-  _globals['_GETSTATUSREQUEST']._serialized_end=699
-  _globals['_GETSTATUSRESPONSE']._serialized_start=701
-  _globals['_GETSTATUSRESPONSE']._serialized_end=759
-  _globals['_WATCHPROGRESSREQUEST']._serialized_start=761
-  _globals['_WATCHPROGRESSREQUEST']._serialized_end=803
-  _globals['_WATCHPROGRESSRESPONSE']._serialized_start=805
-  _globals['_WATCHPROGRESSRESPONSE']._serialized_end=867
-  _globals['_GETRESULTREQUEST']._serialized_start=869
-  _globals['_GETRESULTREQUEST']._serialized_end=921
-  _globals['_GETRESULTRESPONSE']._serialized_start=923
-  _globals['_GETRESULTRESPONSE']._serialized_end=1012
-  _globals['_STAGESERVICE']._serialized_start=1128
-  _globals['_STAGESERVICE']._serialized_end=1208
-  _globals['_INGESTSERVICE']._serialized_start=1211
-  _globals['_INGESTSERVICE']._serialized_end=1596
+  _globals['_JOB']._serialized_end=279
+  _globals['_UPLOAD']._serialized_start=281
+  _globals['_UPLOAD']._serialized_end=362
+  _globals['_SUBMITREQUEST']._serialized_start=364
+  _globals['_SUBMITREQUEST']._serialized_end=464
+  _globals['_SUBMITRESPONSE']._serialized_start=466
+  _globals['_SUBMITRESPONSE']._serialized_end=497
+  _globals['_SUBMITIIIFREQUEST']._serialized_start=499
+  _globals['_SUBMITIIIFREQUEST']._serialized_end=560
+  _globals['_SUBMITIIIFRESPONSE']._serialized_start=562
+  _globals['_SUBMITIIIFRESPONSE']._serialized_end=617
+  _globals['_PROGRESS']._serialized_start=619
+  _globals['_PROGRESS']._serialized_end=676
+  _globals['_GETSTATUSREQUEST']._serialized_start=678
+  _globals['_GETSTATUSREQUEST']._serialized_end=716
+  _globals['_GETSTATUSRESPONSE']._serialized_start=718
+  _globals['_GETSTATUSRESPONSE']._serialized_end=776
+  _globals['_WATCHPROGRESSREQUEST']._serialized_start=778
+  _globals['_WATCHPROGRESSREQUEST']._serialized_end=820
+  _globals['_WATCHPROGRESSRESPONSE']._serialized_start=822
+  _globals['_WATCHPROGRESSRESPONSE']._serialized_end=884
+  _globals['_GETRESULTREQUEST']._serialized_start=886
+  _globals['_GETRESULTREQUEST']._serialized_end=938
+  _globals['_GETRESULTRESPONSE']._serialized_start=940
+  _globals['_GETRESULTRESPONSE']._serialized_end=1029
+  _globals['_STAGESERVICE']._serialized_start=1145
+  _globals['_STAGESERVICE']._serialized_end=1225
+  _globals['_INGESTSERVICE']._serialized_start=1228
+  _globals['_INGESTSERVICE']._serialized_end=1613
 # @@protoc_insertion_point(module_scope)

@@ -93,11 +93,13 @@ class Job(_message.Message):
     PROFILE_FIELD_NUMBER: _builtins.int
     STEPS_FIELD_NUMBER: _builtins.int
     AGAIN_FIELD_NUMBER: _builtins.int
+    CORRECT_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     lang: _builtins.str
     engine: _builtins.str
     profile: _builtins.str
     again: _builtins.bool
+    correct: _builtins.bool
     @_builtins.property
     def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -109,10 +111,11 @@ class Job(_message.Message):
         profile: _builtins.str = ...,
         steps: _abc.Iterable[_builtins.str] | None = ...,
         again: _builtins.bool = ...,
+        correct: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["again", b"again", "collection", b"collection", "engine", b"engine", "lang", b"lang", "profile", b"profile", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["again", b"again", "collection", b"collection", "correct", b"correct", "engine", b"engine", "lang", b"lang", "profile", b"profile", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,6 +1,7 @@
 """Ingest's gRPC API: submit, status, results and progress."""
 
 import contextlib
+import dataclasses
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -115,6 +116,7 @@ class _IngestServicer:
         plan = cluster_plan(
             cluster, collection, job.lang, engine, job.profile or "strict", job.steps, scored
         )
+        plan = dataclasses.replace(plan, corrected=job.correct)
         # Only an operator's `serve` brings a new engine's topic into being.
         if engine != AUTO and not cluster.publisher.topics.exists(f"recognize.{engine}"):
             context.abort(grpc.StatusCode.FAILED_PRECONDITION, f"No engine '{engine}' is deployed.")

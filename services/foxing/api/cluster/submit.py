@@ -10,7 +10,8 @@ from pathlib import Path
 
 from foxing.api.cluster.connections import Connections
 from foxing.api.intake import Inputs, Intake, Parcel, locations_of, pace_of
-from foxing.api.plan import DEFAULT_COLLECTION, Plan, wants_entities
+from foxing.api.plan import DEFAULT_COLLECTION, Plan, steps_named
+from foxing.api.stages import given
 from foxing.document.blobs import blob_of_bytes, read_blob
 from foxing.errors import BadItem
 from foxing.ingest.choices import Choices
@@ -49,9 +50,11 @@ def submit(
     profile: str = "strict",
     steps: str | Sequence[str] | None = None,
     reread: bool | None = None,
+    reread_above: float | None = None,
     articles: bool = False,
     file_groups: Sequence[str] = (),
     engine: str = AUTO,
+    correct: bool = False,
     again: bool = False,
     watch: bool = False,
     settle: float | None = None,
@@ -72,7 +75,8 @@ def submit(
         )
         sources.count()
         plan = cluster_plan(cluster, collection, lang, engine, profile, steps, truth is not None)
-        plan = replace(plan, choices=Choices(reread, articles, tuple(file_groups)))
+        choices = Choices(reread, articles, tuple(file_groups), **given(reread_above=reread_above))
+        plan = replace(plan, corrected=correct, choices=choices)
         patiently = Patience(cluster.settings.outage_seconds, stop or threading.Event())
         with tempfile.TemporaryDirectory(prefix="foxing-") as scratch:
             return Submitter(cluster, plan, patiently, Path(scratch), again).submit(sources)
@@ -88,10 +92,11 @@ def cluster_plan(
     scored: bool,
 ) -> Plan:
     # The topic outlives its workers, so their restart does not cost items their entities.
-    can_extract = not steps and cluster.publisher.topics.exists("extract")
+    if not steps and not cluster.publisher.topics.exists("extract"):
+        steps = "text"
     return Plan(
         engine=choose_engine(engine, lang.lower()),
-        entities=wants_entities(steps, by_default=can_extract),
+        steps=steps_named(steps),
         language=lang.lower(),
         profile=profile,
         scored=scored,

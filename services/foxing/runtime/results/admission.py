@@ -160,6 +160,7 @@ class Admission:
             item.name,
             [blob.digest for blob in blobs_in(item)],
             item.source.part,
+            item.source.date,
             [(step.stage, step.variant) for step in item.route],
             item.request.SerializeToString(deterministic=True),
             self.fingerprint,
