@@ -1,16 +1,23 @@
 """The noisy channel: how likely it is that one string is read as another."""
 
 import functools
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from math import inf, log
+from typing import NamedTuple
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from foxing.document.confusions import ConfusionModel
 
-# The chances of one particular edit that the model never saw.
-_UNSEEN_SUBSTITUTION = 1e-4
-_UNSEEN_DELETION = 5e-4
-_UNSEEN_INSERTION = 3e-5
+
+class _Chances(NamedTuple):
+    substitution: float
+    deletion: float
+    insertion: float
+
+
+#: Of one particular edit that the model never saw.
+UNSEEN = _Chances(substitution=1e-4, deletion=5e-4, insertion=3e-5)
 # Added to a pattern's occurrences: one that was seen once and misread once is not always misread.
 _DOUBT = 100
 _LONGEST_PATTERN = 3
@@ -32,25 +39,21 @@ class Channel:
     """
 
     def __init__(self, model: ConfusionModel, fold: Callable[[str], str] = str) -> None:
-        counts: Counter[tuple[str, str]] = Counter()
-        for (reference, output), count in model.counts.items():
-            counts[fold(reference), fold(output)] += count
-        occurrences: Counter[str] = Counter()
-        for reference in {reference for reference, _ in model.counts}:
-            occurrences[fold(reference)] += model.occurrences(reference)
+        counts, occurrences = model.folded(fold)
         chances = {(fold(one), fold(other)): _LOOK_ALIKE for one, other in _look_alikes()}
         for edit, count in counts.items():
             chances[edit] = chances.get(edit, 0) + count / (occurrences[edit[0]] + _DOUBT)
         self._set(chances)
 
     @classmethod
-    def from_chances(cls, chances: Mapping[tuple[str, str], float]) -> "Channel":
-        """From the probability of each edit, by the reference's side and the output's."""
+    def from_chances(cls, chances: Mapping[tuple[str, str], float], noise: float = 1) -> "Channel":
+        """From the probability of each edit. Those of unseen edits are multiplied by `noise`."""
         channel = cls.__new__(cls)
-        channel._set(chances)
+        channel._set(chances, noise)
         return channel
 
-    def _set(self, chances: Mapping[tuple[str, str], float]) -> None:
+    def _set(self, chances: Mapping[tuple[str, str], float], noise: float = 1) -> None:
+        self._unseen = [-log(chance * noise) for chance in UNSEEN]
         #: The probability of each known edit, by the reference's side and the output's.
         self.chances = {edit: p for edit, p in chances.items() if edit[0] != edit[1] and p > 0}
         #: The cost of each known edit: `edits[reference][output]`.
@@ -67,15 +70,7 @@ class Channel:
 
         It is relative to a right reading: the full cost is this plus `cost_intact(reference)`.
         """
-        start, shorter = 0, min(len(reference), len(output))
-        while start < shorter and reference[start] == output[start]:
-            start += 1
-        end = 0
-        while end < shorter - start and reference[~end] == output[~end]:
-            end += 1
-        return self._cheapest(
-            reference[start : len(reference) - end], output[start : len(output) - end]
-        )
+        return self._cheapest(*differing(reference, output))
 
     def cost_intact(self, reference: str) -> float:
         """The cost of being read without any error: the number of errors to expect."""
@@ -83,7 +78,7 @@ class Channel:
         return rate("", 0) * len(reference) + sum(rate(each, 0) for each in patterns(reference))
 
     def _search(self, reference: str, output: str) -> float:
-        substitution, deletion, insertion = _UNSEEN_COSTS
+        substitution, deletion, insertion = self._unseen
         width = len(output)
         pieces = [
             [(output[j:k], k) for k in range(j, min(j + _LONGEST_PATTERN, width) + 1)]
@@ -114,7 +109,12 @@ class Channel:
         return best[len(reference)][width]
 
 
-_UNSEEN_COSTS = tuple(-log(p) for p in (_UNSEEN_SUBSTITUTION, _UNSEEN_DELETION, _UNSEEN_INSERTION))
+def differing(reference: str, output: str) -> tuple[str, str]:
+    """The two strings, less the start and the end that they share."""
+    start = Prefix.similarity(reference, output)
+    reference, output = reference[start:], output[start:]
+    end = Postfix.similarity(reference, output)
+    return reference[: len(reference) - end], output[: len(output) - end]
 
 
 def patterns(text: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from itertools import accumulate, zip_longest
 from pathlib import Path
 
@@ -50,6 +51,16 @@ class ConfusionModel:
         """The share of this pattern's occurrences in the references that were read so."""
         count = self.counts[reference, output]
         return count / self.occurrences(reference) if count else 0.0
+
+    def folded(self, fold: Callable[[str], str]) -> tuple[Counter[tuple[str, str]], Counter[str]]:
+        """The confusions' counts and their patterns' occurrences, summed where they fold alike."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for (reference, output), count in self.counts.items():
+            counts[fold(reference), fold(output)] += count
+        occurrences: Counter[str] = Counter()
+        for reference in {reference for reference, _ in self.counts}:
+            occurrences[fold(reference)] += self.occurrences(reference)
+        return counts, occurrences
 
     def to_json(self) -> bytes:
         rows = [
