@@ -13,7 +13,7 @@ from foxing.v1.item_pb2 import Item, Request
 DEFAULT_COLLECTION = "default"
 STEPS = ("text", "entities", "links", "events")
 # It becomes part of a topic's name.
-_ENGINE_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
+_VARIANT = re.compile(r"[\w-]{1,64}", re.ASCII)
 _LANGUAGE = re.compile(r"[a-z]{2,3}([-_+,][a-z0-9]{1,8}){0,8}", re.ASCII)
 _COLLECTION = re.compile(r"[^\x00-\x1f\x7f]{1,100}")
 
@@ -32,7 +32,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         profile_named(self.profile)
-        check_engine_name(self.engine)
+        check_variant(self.engine)
         if self.language and not _LANGUAGE.fullmatch(self.language):
             raise WrongCall(
                 f"--lang takes an ISO 639 code such as fr or de, not {self.language!r}."
@@ -75,9 +75,11 @@ class Plan:
             item.route.add(stage="score")
 
 
-def check_engine_name(name: str) -> None:
-    if not _ENGINE_NAME.fullmatch(name):
-        raise WrongCall(f"An engine's name has only letters, digits, - and _, unlike {name!r}.")
+def check_variant(name: str) -> None:
+    if not _VARIANT.fullmatch(name):
+        raise WrongCall(
+            f"An engine's or worker's name has only letters, digits, - and _, unlike {name!r}."
+        )
 
 
 def steps_named(steps: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -26,6 +26,15 @@ def ingest_stage(
     )
 
 
+def degrade_stage(max_megapixels: float | None = None) -> StageSpec:
+    return StageSpec(
+        "degrade",
+        "foxing.degrade.stage:DegradeStage",
+        given(max_megapixels=max_megapixels),
+        reads=("scan.image",),
+    )
+
+
 def recognize_stage(
     engine: str,
     options: Mapping[str, object],
@@ -68,6 +77,7 @@ def extract_stage(
     model: str | Path | None = None,
     kb: str | Path | None = None,
     events: Sequence[str] = (),
+    alias: str = "",
 ) -> StageSpec:
     extractor = choose_extractor(extractor, model)
     options = given(model=str(model) if model else None)
@@ -80,6 +90,7 @@ def extract_stage(
         "extract",
         "foxing.extract.stage:ExtractStage",
         given(extractor=extractor, options=options, kb=kb and str(kb), events=tuple(events)),
+        variant=alias,
         fingerprint=" ".join(filter(None, parts)),
     )
 

@@ -57,6 +57,18 @@ def ingest(
 
 
 @command.command()
+@options.max_megapixels
+@_direct_only
+@_settings
+def degrade(max_megapixels: float | None, **host: Any) -> None:
+    """Render and damage the pages of a study."""
+    from foxing.api.cluster.serve import serve_stage
+    from foxing.api.stages import degrade_stage
+
+    serve_stage(degrade_stage(max_megapixels), stop=_until_signalled(), **host)
+
+
+@command.command()
 @options.one_engine
 @options.engine_settings
 @options.max_megapixels
@@ -82,14 +94,14 @@ def recognize(
 ) -> None:
     """Read scans with one engine, from that engine's own topic."""
     from foxing.api.cluster.serve import serve_stage
-    from foxing.api.plan import check_engine_name
+    from foxing.api.plan import check_variant
     from foxing.api.stages import given, recognize_stage
     from foxing.recognize.choice import choose_engine
 
     chosen = engine_options | given(model=model, device=device)
     engine = choose_engine(engine, model=model)
     spec = recognize_stage(engine, chosen, max_megapixels, alias, calibration)
-    check_engine_name(spec.variant)
+    check_variant(spec.variant)
     serve_stage(spec, stop=_until_signalled(), **host)
 
 
@@ -126,6 +138,13 @@ def align(**host: Any) -> None:
 @options.extractor_settings
 @options.kb
 @options.events
+@click.option(
+    "--as",
+    "alias",
+    default="",
+    metavar="NAME",
+    help="Serve a topic of this name, so that a study can compare several extractors.",
+)
 @_direct_only
 @_settings
 def extract(
@@ -133,13 +152,16 @@ def extract(
     entity_model: str | None,
     kb: Path | None,
     events: tuple[str, ...],
+    alias: str,
     **host: Any,
 ) -> None:
     """Find entities, their links, and events."""
     from foxing.api.cluster.serve import serve_stage
+    from foxing.api.plan import check_variant
     from foxing.api.stages import DEFAULT_EVENTS, extract_stage
 
-    spec = extract_stage(extractor, entity_model, kb, events or DEFAULT_EVENTS)
+    spec = extract_stage(extractor, entity_model, kb, events or DEFAULT_EVENTS, alias)
+    check_variant(alias or "default")
     serve_stage(spec, stop=_until_signalled(), **host)
 
 

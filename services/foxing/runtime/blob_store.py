@@ -13,7 +13,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-import zstandard
+import pyzstd
 from google.protobuf.message import Message
 from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import LocalStore, S3Store
@@ -90,7 +90,7 @@ class BlobStore:
                 self._objects.put(key, blob.data)
             else:
                 key += _COMPRESSED
-                self._objects.put(key, zstandard.compress(blob.data, level=1))
+                self._objects.put(key, pyzstd.compress(blob.data, 1))
         blob.ClearField("content")
         blob.key = key
 
@@ -103,7 +103,7 @@ class BlobStore:
     def read(self, blob: Blob) -> bytes:
         with _store_errors():
             data = bytes(self._objects.get(_checked(blob.key)).bytes())
-        return zstandard.decompress(data) if blob.key.endswith(_COMPRESSED) else data
+        return pyzstd.decompress(data) if blob.key.endswith(_COMPRESSED) else data
 
     def fetch(self, item: Item, paths: Iterable[str], cache: Path | None = None) -> None:
         """Give content to the blobs at these paths, such as "scan.image".

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import pyzstd
 import sqlalchemy as sa
-import zstandard
 
 from foxing.runtime.results.admission import name_key
 from foxing.runtime.results.database import Database
@@ -43,7 +43,7 @@ class Counts(NamedTuple):
 
 
 def unpack_result(result: bytes) -> Item:
-    return Item.FromString(zstandard.decompress(result))
+    return Item.FromString(pyzstd.decompress(result))
 
 
 class Results:
@@ -58,7 +58,7 @@ class Results:
                 "status": (Status.FAILED if item.HasField("failure") else Status.DONE).value,
                 "keep_submission": item.HasField("failure"),
                 "finished_at": time.time(),
-                "result": zstandard.compress(item.SerializeToString()),
+                "result": pyzstd.compress(item.SerializeToString()),
             }
             for item in sorted(finished, key=lambda item: item.id)  # One order, so no deadlock.
         ]
