@@ -50,7 +50,7 @@ def test_a_late_accent_is_still_utf8():
     assert read("a" * 1100 + " Zürich", "a.txt").text.endswith(" Zürich")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-32", "utf-16-le"])
 def test_other_encodings_of_plain_text_are_named_not_guessed(encoding):
     with pytest.raises(BadItem, match=r"a\.txt: .*save it as UTF-8"):
         read("to\nZürich".encode(encoding), "a.txt")
@@ -95,9 +95,9 @@ def test_entities_are_never_expanded(depth):
 
 
 def test_nesting_and_size_are_limited(monkeypatch):
-    with pytest.raises(BadItem, match="depth"):
+    with pytest.raises(BadItem, match="nested"):
         read(f"<TEI>{'<div>' * 5000}{'</div>' * 5000}</TEI>")
-    monkeypatch.setattr(formats, "MAX_TEXT_BYTES", 2**20)
+    monkeypatch.setattr(formats.plain, "MAX_TEXT_BYTES", 2**20)
     with pytest.raises(BadItem, match="1 MiB"):
         formats.read_document(io.BytesIO(b"a" * (2**20 + 1)), "a.txt")
 

@@ -37,12 +37,13 @@ def read_blob(blob: Blob) -> bytes:
 
 
 @contextlib.contextmanager
-def naming(file: SourceFile, role: str = "") -> Iterator[None]:
+def naming(file: SourceFile | str, role: str = "") -> Iterator[None]:
     """Make whatever goes wrong in reading the file a `BadItem` that begins with its name."""
+    name = file if isinstance(file, str) else file.file_name
     try:
         yield
     except BadItem as error:
-        named = str(error).startswith(file.file_name)
-        raise BadItem(f"{role}{error}" if named else f"{role}{file.file_name}: {error}") from error
+        named = str(error).startswith(name)
+        raise BadItem(f"{role}{error}" if named else f"{role}{name}: {error}") from error
     except OSError as error:
-        raise BadItem(f"{role}{file.file_name}: it cannot be read ({error.strerror})") from error
+        raise BadItem(f"{role}{name}: it cannot be read ({error.strerror})") from error

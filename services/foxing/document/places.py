@@ -1,6 +1,7 @@
 """Traces spans of a document's text to boxes on its pages."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
 
 from foxing.document.builder import enclosing
 from foxing.v1.document_pb2 import Box, Document, Line, Place, Word
@@ -13,6 +14,7 @@ class Places:
         self._text = document.text
         self._lines = [(region.page, line) for region in document.regions for line in region.lines]
         self._ends = [line.end for _, line in self._lines]
+        self._parts: dict[int, list[Word | Line]] = {}
 
     def __call__(self, start: int, end: int) -> list[Place]:
         """One place for each printed line that the span touches and that has a box."""
@@ -21,10 +23,10 @@ class Places:
             page, line = self._lines[index]
             if line.start >= end:
                 break
-            parts: list[Word | Line] = [word for word in line.words if word.HasField("box")]
-            if not parts and line.HasField("box"):
-                parts = [line]
-            touched = (part for part in parts if part.start < end and start < part.end)
+            if (parts := self._parts.get(index)) is None:
+                parts = self._parts[index] = _boxed_parts(line)
+            first = bisect_right(parts, start, key=attrgetter("end"))
+            touched = parts[first : bisect_left(parts, end, key=attrgetter("start"))]
             if box := enclosing(self._share(part, start, end) for part in touched):
                 found.append(Place(page=page, box=box))
         return found
@@ -41,3 +43,8 @@ class Places:
             right=box.right - round(step * max(part.end - end, 0)),
             bottom=box.bottom,
         )
+
+
+def _boxed_parts(line: Line) -> list[Word | Line]:
+    words: list[Word | Line] = [word for word in line.words if word.HasField("box")]
+    return words or ([line] if line.HasField("box") else [])

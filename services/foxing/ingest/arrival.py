@@ -41,6 +41,8 @@ class Arrival:
     error: str = ""
     #: What annotations on it should target, if it came from a IIIF manifest.
     canvas: Canvas | None = None
+    #: When it was published, if its manifest says.
+    date: str = ""
 
 
 def is_litter(file_name: str) -> bool:

@@ -1,13 +1,13 @@
 """Turns an arrival into items, one a page, with all the files that each will need."""
 
-import contextlib
 import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from foxing.document.blobs import blob_of_bytes, blob_of_file
+from foxing.document.blobs import blob_of_bytes, blob_of_file, naming
+from foxing.document.formats.plain import refuse_long_text
 from foxing.errors import BadItem
 from foxing.ingest.arrival import (
     Arrival,
@@ -54,23 +54,15 @@ def needs_reading(item: Item) -> bool:
 
 
 def source_file(path: Path) -> SourceFile:
-    with _naming(path):
+    with naming(printable(path.name)):
         size = path.stat().st_size
         if not path.is_file():
             raise BadItem("it is not a regular file")
+        if is_text(path.name):
+            refuse_long_text(size)
         if size > MAX_FILE_BYTES:
             raise BadItem(f"it is over the limit of {MAX_FILE_BYTES // 2**30} GiB")
         return SourceFile(blob=blob_of_file(path), file_name=printable(path.name))
-
-
-@contextlib.contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BadItem as error:
-        raise BadItem(f"{printable(path.name)}: {error}") from error
-    except OSError as error:
-        raise BadItem(f"{printable(path.name)}: it cannot be read ({error.strerror})") from error
 
 
 def _failed(name: str, error: BadItem) -> Item:
@@ -129,7 +121,8 @@ class _Discovery:
         file = source_file(path)
         if arrival.canvas:
             file.canvas.CopyFrom(arrival.canvas)
-        with _naming(path):
+        file.date = arrival.date
+        with naming(printable(path.name)):
             if is_pdf(path.name):
                 from foxing.document.formats.pdf import text_layers
 
@@ -149,7 +142,7 @@ class _Discovery:
     def _archive(self, arrival: Arrival, path: Path) -> Iterator[Item]:
         from foxing.ingest.archives import unpack
 
-        with _naming(path):
+        with naming(printable(path.name)):
             if self.scratch is None:
                 raise BadItem("an archive inside an archive is not unpacked")
             members = list(arrivals_in(unpack(arrival, path, self.scratch)))
@@ -161,7 +154,7 @@ class _Discovery:
             yield from inside.items(replace(member, name=name, truth=self._truth(name)))
 
     def _package(self, arrival: Arrival, path: Path) -> Iterator[Item]:
-        with _naming(path):
+        with naming(printable(path.name)):
             package = Package(path, self.choices.file_groups)
             pages = package.mets.pages()
             if not pages:
@@ -169,15 +162,22 @@ class _Discovery:
         chosen: list[PageFiles | Item] = []
         for number, files in enumerate(pages, 1):
             try:
-                with _naming(path):
+                with naming(printable(path.name)):
                     chosen.append(package.choose(files))
             except BadItem as error:
                 chosen.append(_failed(frame_name(arrival.name, number), error))
+        items: list[Item] = []
         if self.choices.articles:
-            articles, chosen = self._articles(arrival, package, chosen)
-            yield from articles
+            items, chosen = self._articles(arrival, package, chosen)
         for page in chosen:
-            yield page if isinstance(page, Item) else self._package_page(arrival, package, page)
+            items.append(
+                page if isinstance(page, Item) else self._package_page(arrival, package, page)
+            )
+        date = package.mets.date()
+        for item in items:
+            if item.HasField("source"):
+                item.source.date = date
+            yield item
 
     def _package_page(self, arrival: Arrival, package: Package, page: PageFiles) -> Item:
         file = page.text or page.image

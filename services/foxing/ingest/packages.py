@@ -37,7 +37,7 @@ def is_mets(path: Path) -> bool:
 def spellings(href: str) -> list[str]:
     """The paths that a link may mean: some packages escape them, some do not. A URL has none."""
     href = re.sub(r"^file:(//)?", "", href.strip(), flags=re.IGNORECASE)
-    if _URL.match(href):
+    if not href or _URL.match(href):
         return []
     paths = (each for each in dict.fromkeys((href, unquote(href))) if "\0" not in each)
     return [posixpath.normpath(each.replace("\\", "/")) for each in paths]
@@ -93,9 +93,8 @@ class Package:
         texts = sorted((p for p in paths if is_text(p.name)), key=lambda p: not is_markup(p.name))
         images = [path for path in paths if is_image(path.name)]
         if not texts and not images:
-            wanted = (
-                ", ".join(dict.fromkeys(file.href for file in files)) or "none in those file groups"
-            )
+            unlisted = "none in those file groups" if self._groups else "it names no file"
+            wanted = ", ".join(dict.fromkeys(file.href for file in files if file.href)) or unlisted
             raise BadItem(f"the package holds no text or image of this page ({wanted})")
         largest = max(images, key=lambda path: path.stat().st_size, default=None)
         return PageFiles(next(iter(texts), None), largest)

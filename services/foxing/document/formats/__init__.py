@@ -24,7 +24,7 @@ _READERS = {
     "teiCorpus": "tei",
 }
 _TEXT_HOLDERS = ("{*}TextLine", "{*}TextRegion", "{*}TextBlock")
-_MARKUP_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!(?i:doctype)|html|alto|PcGts|TEI)\b")
+_MARKUP_START = re.compile(rb"[\s\xbb-\xff]{0,99}<(\?xml|!(?i:doctype)|html|alto|PcGts|TEI)\b")
 
 
 class UnknownFormat(BadItem):
@@ -43,7 +43,8 @@ def read_document(file: BinaryIO, file_name: str, *, dpi: float | None = None) -
             from foxing.document.formats.pdf import read_pdf
 
             return read_pdf(data)
-        if is_markup(file_name) or _MARKUP_START.match(data):
+        # Without its zero bytes, UTF-16 markup starts like any other.
+        if is_markup(file_name) or _MARKUP_START.match(data[:256].replace(b"\0", b"")):
             return _read_markup(data, dpi)
         return read_plain(data)
 

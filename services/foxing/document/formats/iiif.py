@@ -4,7 +4,8 @@ import json
 from urllib.parse import quote
 
 from foxing.document.formats import layout
-from foxing.v1.document_pb2 import Box
+from foxing.document.formats.mentions import NIL, answer, uri_of
+from foxing.v1.document_pb2 import Box, Entity
 from foxing.v1.item_pb2 import Item
 
 _CONTEXTS = [
@@ -17,16 +18,18 @@ def write_annotations(item: Item) -> bytes:
     """Its own ids are relative to the file, since where it will be published is not known."""
     document, name = item.document, quote(item.name.rpartition("/")[2])
     canvas = item.source.canvas
-    # The image that was fetched may be smaller than its canvas.
-    scale = canvas.width / item.scan.width if canvas.width and item.scan.width else 1
+    # The image is stretched over its canvas, which may have another size and shape.
+    across = canvas.width / item.scan.width if canvas.width and item.scan.width else 1
+    down = canvas.height / item.scan.height if canvas.height and item.scan.height else across
     annotations: list[dict[str, object]] = []
 
     def target(page: int, box: Box | None) -> str:
         address = canvas.id or f"{name}/canvas/{page + 1}"
         if box is None:
             return address
-        sides = (box.left, box.top, box.right - box.left, box.bottom - box.top)
-        return f"{address}#xywh={','.join(str(round(side * scale)) for side in sides)}"
+        width, height = box.right - box.left, box.bottom - box.top
+        sides = (box.left * across, box.top * down, width * across, height * down)
+        return f"{address}#xywh={','.join(str(round(side)) for side in sides)}"
 
     def annotate(motivation: str, **fields: object) -> None:
         identifier = f"{name}.json#{len(annotations) + 1}"
@@ -47,11 +50,20 @@ def write_annotations(item: Item) -> bytes:
     for entity in document.entities:
         annotate(
             "tagging",
-            body=[_body(entity.text), _body(entity.type) | {"purpose": "classifying"}],
+            body=_entity_bodies(entity),
             target=[target(place.page, place.box) for place in entity.places] or target(0, None),
         )
     page = {"@context": _CONTEXTS, "id": f"{name}.json", "type": "AnnotationPage"}
     return f"{json.dumps(page | {'items': annotations}, ensure_ascii=False)}\n".encode()
+
+
+def _entity_bodies(entity: Entity) -> list[dict[str, str]]:
+    bodies = [_body(entity.text), _body(entity.type) | {"purpose": "classifying"}]
+    if (link := answer(entity)) and link.id != NIL:
+        uri = uri_of(link)
+        entry = {"type": "SpecificResource", "source": uri} if uri else _body(link.id)
+        bodies.append(entry | {"purpose": "identifying"})
+    return bodies
 
 
 def _body(text: str) -> dict[str, str]:

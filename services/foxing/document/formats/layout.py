@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from foxing.document.builder import enclosing
-from foxing.v1.document_pb2 import Box, Document, Entity, Line, Page, Region, Word
+from foxing.v1.document_pb2 import Box, Document, Entity, Event, Line, Page, Region, Word
 from foxing.v1.item_pb2 import Item, Provenance
 
 _TOKEN = re.compile(r"\S+")
@@ -71,7 +71,7 @@ def box_or_none(part: Region | Line | Word) -> Box | None:
     return part.box if part.HasField("box") else None
 
 
-def confidence_or_none(part: Line | Word | Entity) -> float | None:
+def confidence_or_none(part: Line | Word | Entity | Event) -> float | None:
     return part.confidence if part.HasField("confidence") else None
 
 
@@ -98,6 +98,13 @@ def image_name(item: Item) -> str:
     if item.facsimile.file_name:
         return item.facsimile.file_name
     return item.source.file_name if item.HasField("scan") else ""
+
+
+def facts(item: Item) -> dict[str, str]:
+    """What is known of the item as a whole, for formats with free fields in their header."""
+    estimate = f"{item.estimated_cer:.4f}" if item.HasField("estimated_cer") else ""
+    known = {"date": item.document.date, "estimated-cer": estimate}
+    return {name: value for name, value in known.items() if value}
 
 
 def settings_of(step: Provenance) -> str:

@@ -1,28 +1,40 @@
 """Parsing and writing XML safely: what the formats made of markup share."""
 
+import codecs
 import math
 import re
 from typing import TypeAlias
 
+import webencodings
 from lxml import etree
 
+from foxing.document.formats.plain import decode
 from foxing.errors import BadItem
 
 Element: TypeAlias = etree._Element
 
 SCHEMA_LOCATION = "{http://www.w3.org/2001/XMLSchema-instance}schemaLocation"
 
+_TOO_DEEP = "its elements are nested over 256 deep"
 _HTML_START = re.compile(rb"<html[\s>]", re.IGNORECASE)
 _HTML_END = re.compile(rb"</html\s*>", re.IGNORECASE)
+_DECLARED = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=["']?([\w-]+)""", re.I)
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^<>]*\?>")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse(data: bytes) -> Element:
     """Nothing outside `data` is ever opened, and a file that declares entities is refused."""
+    if data.startswith(_BYTE_ORDER_MARKS):
+        # An editor that saves in another encoding leaves the declaration as it was.
+        data = codecs.BOM_UTF8 + _XML_DECLARATION.sub("", decode(data)).encode()
     parser = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False)
     try:
-        root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+        root = etree.fromstring(data.strip(b" \t\r\n\x1a"), parser)
     except etree.XMLSyntaxError as error:
+        if "Excessive depth" in error.msg:
+            raise BadItem(_TOO_DEEP) from error
         # HTML need not be XML, but its parser would also accept a file that was cut off.
         if _HTML_START.search(data) and _HTML_END.search(data) and b"<!ENTITY" not in data:
             return _parse_html(data)
@@ -38,12 +50,19 @@ def parse(data: bytes) -> Element:
 
 
 def _parse_html(data: bytes) -> Element:
-    declared = re.search(rb"""(?:charset|encoding)=["']?([\w-]+)""", data)
+    declared = _DECLARED.search(data)
     try:
-        text = data.decode(declared[1].decode() if declared else "utf-8")
+        text, _ = webencodings.decode(data, declared[1].decode() if declared else "utf-8", "strict")
     except (UnicodeError, LookupError) as error:
         raise BadItem(f"its encoding is not the one that it declares ({error})") from error
-    return etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", no_network=True))
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True)
+    root = etree.fromstring(text.encode(), parser)
+    # At one of its limits this parser stops, and gives what it has so far.
+    for fatal in parser.error_log.filter_from_fatals():
+        raise BadItem(_TOO_DEEP if "Excessive depth" in fatal.message else fatal.message)
+    if root is None:
+        raise BadItem("it is HTML with nothing in it")
+    return root
 
 
 def local_name(element: Element) -> str:

@@ -1,4 +1,4 @@
-"""METS: a package's files, the order of its pages, and the parts of its articles."""
+"""METS 1 and 2: a package's files, the order of its pages, and the parts of its articles."""
 
 import math
 import re
@@ -6,10 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from foxing.document.dates import catalogue_date, shared_date
 from foxing.document.formats.markup import Element, local_name, number, parse
 from foxing.errors import BadItem
 
 _ARTICLE_TYPES = re.compile(r"article|advert|obituary|death", re.IGNORECASE)
+_REMOTE = re.compile(r"\s*(?!file:)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
+_DUBLIN_CORE_DATES = ("{http://purl.org/dc/elements/1.1/}date", "{http://purl.org/dc/terms/}issued")
 
 
 class File(NamedTuple):
@@ -34,16 +37,30 @@ class Mets:
             raise BadItem("it is not METS")
         self.files = {
             file.get("ID"): File(
-                _link(location, "href"),
+                _location(file),
                 tuple(group.get("USE", "") for group in file.iterancestors("{*}fileGrp")),
             )
             for file in root.iterfind("{*}fileSec//{*}file")
-            if (location := file.find("{*}FLocat")) is not None
         }
+
+    def date(self) -> str:
+        """Of publication, by MODS or else Dublin Core. An issue's day beats its title's year."""
+        records = list(self._root.iter("{*}dmdSec", "{*}md"))
+        origins = [o for r in records for o in r.iterfind(".//{*}mods/{*}originInfo")]
+        origins = [origin for origin in origins if not _is_of_the_copy(origin)]
+        candidates = (
+            [date for origin in origins for date in origin.iterchildren("{*}dateIssued")],
+            [date for origin in origins for date in origin.iterchildren("{*}dateCreated")],
+            [date for r in records if _is_descriptive(r) for date in r.iter(*_DUBLIN_CORE_DATES)],
+        )
+        for dates in candidates:
+            if found := shared_date(catalogue_date(date.text or "") for date in dates):
+                return found
+        return ""
 
     def pages(self) -> list[list[File]]:
         """Each page's files. Pages go by their ORDER; any without one follow, as they stand."""
-        maps = self._root.findall("{*}structMap")
+        maps = list(self._root.iter("{*}structMap"))
         physical = next((m for m in maps if "physical" in m.get("TYPE", "").lower()), None)
         if physical is None and not maps:
             return []
@@ -55,14 +72,16 @@ class Mets:
             holds_pages = any(map(_is_page, division.iterdescendants("{*}div")))
             has_files = division.find("{*}fptr") is not None
             if not holds_pages and (has_files or _is_page(division)):
-                if files := list(dict.fromkeys(area.file for area in self._areas(division))):
+                files = list(dict.fromkeys(area.file for area in self._areas(division)))
+                # A page that points to files which are not listed must fail, and not vanish.
+                if files or has_files:
                     yield files
             else:
                 yield from self._pages_in(division)
 
     def articles(self) -> Iterator[tuple[str, list[Area]]]:
         """Each article's id and its areas, which it names itself or through the links."""
-        divisions = {division.get("ID"): division for division in self._root.iter("{*}div")}
+        divisions = {name: d for d in self._root.iter("{*}div") for name in _names(d)}
         links = self._links()
         found = [d for d in self._root.iter("{*}div") if _is_article(d)]
         for position, article in enumerate(found, 1):
@@ -70,7 +89,7 @@ class Mets:
                 continue
             areas = list(self._areas(article))
             for part in article.iter("{*}div"):
-                for target in links.get(part.get("ID"), ()):
+                for target in (each for name in _names(part) for each in links.get(name, ())):
                     if target in divisions:
                         areas += self._areas(divisions[target])
             # A page is often linked as well as the areas on it.
@@ -97,6 +116,29 @@ class Mets:
                 for source in by_label[_link(arc, "from")]:
                     links[source] += by_label[_link(arc, "to")]
         return links
+
+
+def _location(file: Element) -> str:
+    """Of a file's several copies, one inside the package."""
+    places = [
+        _link(place, "href") or _link(place, "LOCREF") for place in file.iterfind("{*}FLocat")
+    ]
+    return min(places, key=lambda place: bool(_REMOTE.match(place)), default="")
+
+
+def _names(division: Element) -> list[str]:
+    """The schema has links go by a division's label. Most packages use its ID."""
+    return list(filter(None, dict.fromkeys((division.get("ID"), _link(division, "label")))))
+
+
+def _is_of_the_copy(origin: Element) -> bool:
+    """German libraries describe the digitization as a second edition."""
+    kind = f"{origin.get('eventType')} {origin.findtext('{*}edition')}".lower()
+    return "digiti" in kind or "electronic" in kind
+
+
+def _is_descriptive(record: Element) -> bool:
+    return local_name(record) == "dmdSec" or record.get("USE", "").upper() == "DESCRIPTIVE"
 
 
 def _link(element: Element, name: str) -> str:

@@ -59,9 +59,13 @@ def read_limited(file: BinaryIO | io.BufferedIOBase) -> bytes:
     data = io.BytesIO()
     while chunk := file.read(2**22):
         data.write(chunk)
-        if data.tell() > MAX_TEXT_BYTES:
-            raise BadItem(f"a text file may hold {MAX_TEXT_BYTES >> 20} MiB; split it")
+        refuse_long_text(data.tell())
     return data.getvalue()
+
+
+def refuse_long_text(size: int) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise BadItem(f"a text file may hold {MAX_TEXT_BYTES >> 20} MiB; split it")
 
 
 @contextmanager

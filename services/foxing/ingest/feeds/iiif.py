@@ -6,6 +6,7 @@ import logging
 import mimetypes
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -44,9 +45,9 @@ class IiifFeed:
     def look(self) -> Iterator[Arrival]:
         references = References(self._truth) if self._truth else None
         # Depth first, in the collection's order. A document that is met again is passed over.
-        waiting, met = [(self._url, 0)], {self._url}
+        waiting, met = [(self._url, 0, "")], {self._url}
         while waiting:
-            url, depth = waiting.pop()
+            url, depth, date = waiting.pop()
             try:
                 contents = self._read(url, depth)
             except (BadItem, TryLater) as error:
@@ -56,7 +57,7 @@ class IiifFeed:
                 yield from self._failure(book_name(url), redact(url), error)
                 continue
             for page in contents.pages:
-                yield from self._arrival(url, page, references)
+                yield from self._arrival(url, replace(page, date=page.date or date), references)
             linked = dict.fromkeys(contents.members, depth + 1) | {contents.continuation: depth}
             new = [(link, level) for link, level in linked.items() if link and link not in met]
             met.update(link for link, _ in new)
@@ -64,7 +65,7 @@ class IiifFeed:
                 raise WrongCall(
                     f"{self._url} has over {MAX_DOCUMENTS:,} members. Feed it in parts."
                 )
-            waiting += reversed(new)
+            waiting += [(link, level, contents.dates.get(link, "")) for link, level in new[::-1]]
 
     def _read(self, url: str, depth: int) -> Contents:
         if depth > MAX_NESTING:
@@ -87,7 +88,7 @@ class IiifFeed:
         except (BadItem, TryLater) as error:
             yield from self._failure(name, key, error)
         else:
-            yield Arrival(name, path, key, version, truth, canvas=page.canvas)
+            yield Arrival(name, path, key, version, truth, canvas=page.canvas, date=page.date)
 
     def _download_any(self, page: Page) -> Path:
         refusals: list[BadItem] = []

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from foxing.document.dates import iso_date
 from foxing.errors import BadItem
 from foxing.v1.document_pb2 import Canvas
 
@@ -26,8 +27,10 @@ class Page:
     number: str
     #: The image's addresses, best first. Empty for a canvas that has none.
     urls: tuple[str, ...]
-    #: None where the image is one of several, and so covers only a part of its canvas.
+    #: None where the image covers only a part of its canvas.
     canvas: Canvas | None = None
+    #: The canvas's navDate, or else the manifest's.
+    date: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Contents:
     pages: list[Page] = field(default_factory=list)
     #: A collection's manifests and collections.
     members: list[str] = field(default_factory=list)
+    #: The navDate that the collection gives a member, by its address.
+    dates: dict[str, str] = field(default_factory=dict)
     #: Where a collection in several parts goes on.
     continuation: str = ""
 
@@ -47,8 +52,10 @@ def read_contents(data: bytes) -> Contents:
             return Contents(pages=_pages(document))
         if kind == "Collection":
             following = _nodes(document, "first", "next")
+            members = list(_members(document))
             return Contents(
-                members=list(_members(document)),
+                members=list(map(_address, members)),
+                dates={_address(member): date for member in members if (date := _date(member))},
                 continuation=_address(following[0]) if following else "",
             )
     except ValueError as error:
@@ -58,11 +65,11 @@ def read_contents(data: bytes) -> Contents:
     raise BadItem("It is neither a IIIF manifest nor a IIIF collection.")
 
 
-def _members(collection: Node) -> Iterator[str]:
+def _members(collection: Node) -> Iterator[Node]:
     for member in _nodes(collection, "items", "members", "collections", "manifests"):
         # A collection may be written out within its parent, and then needs no address that works.
         embedded = list(_members(member)) if _kind(member) == "Collection" else []
-        yield from embedded or filter(None, [_address(member)])
+        yield from embedded or filter(_address, [member])
 
 
 def _pages(manifest: Node) -> list[Page]:
@@ -74,9 +81,10 @@ def _pages(manifest: Node) -> list[Page]:
     pages = []
     for position, canvas in enumerate(canvases, 1):
         images = [urls for body in _paintings(canvas) if (urls := _image_urls(body))]
+        whole = _canvas(canvas) if len(images) == 1 and not _is_partly_painted(canvas) else None
         for index, urls in enumerate(images or [()], 1):
             number = f"{position:04d}" + (f"-{index}" if index > 1 else "")
-            pages.append(Page(number, urls, _canvas(canvas) if len(images) == 1 else None))
+            pages.append(Page(number, urls, whole, _date(canvas) or _date(manifest)))
     return pages
 
 
@@ -86,11 +94,26 @@ def _canvas(node: Node) -> Canvas:
     return Canvas(id=_address(node), width=width, height=height)
 
 
-def _paintings(canvas: Node) -> Iterator[Node]:
+def _date(node: Node) -> str:
+    return iso_date(_text(node, "navDate"))
+
+
+def _painting_annotations(canvas: Node) -> Iterator[Node]:
     annotations = [each for page in _nodes(canvas, "items") for each in _nodes(page, "items")]
     for annotation in _nodes(canvas, "images") + annotations:
         if "painting" in str(annotation.get("motivation", "painting")):
-            yield from _nodes(annotation, "resource", "body")
+            yield annotation
+
+
+def _paintings(canvas: Node) -> list[Node]:
+    annotations = _painting_annotations(canvas)
+    return [body for annotation in annotations for body in _nodes(annotation, "resource", "body")]
+
+
+def _is_partly_painted(canvas: Node) -> bool:
+    targets = [each.get("target") or each.get("on") for each in _painting_annotations(canvas)]
+    regions = set(re.findall(r"xywh=(?:pixel:)?([\w:,.]+)", str(targets)))
+    return bool(regions - {f"0,0,{canvas.get('width')},{canvas.get('height')}"})
 
 
 def _image_urls(body: Node, region: str = "full", rotation: str = "0") -> tuple[str, ...]:

@@ -1,15 +1,26 @@
-"""Adds entities and provenance to a library's own ALTO, and keeps all that was in it."""
+"""Adds what Foxing found to a library's own ALTO, and keeps all that was in it."""
 
 import copy
-from collections.abc import Iterator
-from itertools import count
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
 
 from lxml import etree
 
 from foxing.document.formats import layout
+from foxing.document.formats.alto.corrected import correct_strings
 from foxing.document.formats.alto.reader import AltoReader
-from foxing.document.formats.alto.writer import NAMESPACE, SCHEMA, add_entity_tag, add_processing
+from foxing.document.formats.alto.writer import (
+    NAMESPACE,
+    SCHEMA,
+    accuracy_of,
+    add_entity_tag,
+    add_link,
+    add_processing,
+)
 from foxing.document.formats.markup import SCHEMA_LOCATION, Element, add, serialize
+from foxing.document.formats.mentions import NIL, answer
+from foxing.v1.document_pb2 import Entity
 from foxing.v1.item_pb2 import Item
 
 _NO_NAMESPACE_LOCATION = SCHEMA_LOCATION.replace("schemaL", "noNamespaceSchemaL")
@@ -17,8 +28,8 @@ _SECTIONS = ("Description", "Styles", "Tags", "ReadingOrder", "Layout")
 
 
 def enrich(original: Element, item: Item) -> bytes | None:
-    """As ALTO 4, the version that has both. None if the entities lie on some other text."""
-    root = _as_version_4(original)
+    """As ALTO 4, the version that has all of it. None if the item has some other text."""
+    root, document = _as_version_4(original), item.document
     taken = set(root.xpath("//@ID", smart_strings=False))
 
     def unused(prefix: str) -> Iterator[str]:
@@ -29,24 +40,52 @@ def enrich(original: Element, item: Item) -> bytes | None:
         description.insert(0, add(description, "MeasurementUnit", "pixel"))
     for identifier, step in zip(unused("processing"), item.provenance, strict=False):
         add_processing(description, identifier, step)
+    if accuracy := accuracy_of(item):
+        for page in root.iter("{*}Page"):
+            page.set("ACCURACY", page.get("ACCURACY", accuracy))
 
-    if not item.document.entities:
-        return serialize(root, indent=False)
-    reader = AltoReader(root, None)
-    if reader.document.text != item.document.text:
-        return None
-    tagged = {(entity.start, entity.end, entity.type) for entity in reader.document.entities}
-    entities = [e for e in item.document.entities if (e.start, e.end, e.type) not in tagged]
-    if entities:
-        tags, names = _section(root, "Tags"), []
-        for identifier, entity in zip(unused("entity"), entities, strict=False):
-            add_entity_tag(tags, identifier, entity)
-            names.append(identifier)
-        index = layout.EntityIndex(entities)
-        for string, word in reader.strings:
-            if new := [names[number - 1] for number in index.within(word.start, word.end)]:
-                string.set("TAGREFS", " ".join([*string.get("TAGREFS", "").split(), *new]))
+    read_again = any(step.stage == "recognize" for step in item.provenance)
+    if document.entities or document.corrections or read_again:
+        if document.corrections:
+            correct_strings(AltoReader(root, None), document)
+        reader = AltoReader(root, None)
+        if reader.document.text != document.text:
+            return None
+        _add_tags(root, reader, _untagged(reader, document.entities), unused("entity"))
     return serialize(root, indent=False)
+
+
+def _untagged(reader: AltoReader, entities: Iterable[Entity]) -> list[Entity]:
+    """Those that need a tag. One of the library's takes a link if it has none, and one mention."""
+    uses = Counter(tag for tag, _ in reader.tags)
+    tagged = {mention[:3]: (tag, mention.link) for tag, mention in reader.tags}
+    left = []
+    for entity in entities:
+        tag, theirs = tagged.get((entity.start, entity.end, entity.type), (None, None))
+        ours = answer(entity)
+        if tag is None:
+            left.append(entity)
+        elif ours is None or ours.id == NIL or (theirs and theirs.id == ours.id):
+            continue
+        elif theirs is None and uses[tag] == 1 and not len(tag):
+            add_link(tag, ours)
+        else:
+            left.append(entity)
+    return left
+
+
+def _add_tags(
+    root: Element, reader: AltoReader, entities: list[Entity], identifiers: Iterator[str]
+) -> None:
+    if not entities:
+        return
+    tags, names = _section(root, "Tags"), list(islice(identifiers, len(entities)))
+    for name, entity in zip(names, entities, strict=True):
+        add_entity_tag(tags, name, entity)
+    index = layout.EntityIndex(entities)
+    for string, word in reader.strings:
+        if new := [names[number - 1] for number in index.within(word.start, word.end)]:
+            string.set("TAGREFS", " ".join([*string.get("TAGREFS", "").split(), *new]))
 
 
 def _as_version_4(original: Element) -> Element:

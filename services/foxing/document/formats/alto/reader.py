@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from foxing.document.builder import DocumentBuilder, WordText
 from foxing.document.formats import geometry
 from foxing.document.formats.markup import Element, confidence, local_name, number, one_line
-from foxing.document.formats.mentions import add_entities
+from foxing.document.formats.mentions import Mention, add_entities, link_to
 from foxing.document.reading import HYPHENS, SOFT_HYPHEN, ReadingText
 from foxing.v1.document_pb2 import Box, Document, Word
 
 ASSUMED_DPI = 300
+_BLOCKS = ("{*}TextBlock", "{*}ComposedBlock", "{*}Illustration", "{*}GraphicalElement")
 _UNITS_PER_INCH = {"mm10": 254, "inch1200": 1200}
 
 
@@ -18,23 +19,20 @@ def read(root: Element, dpi: float | None) -> Document:
 
 
 class AltoReader:
-    """`strings` pairs each word of `document` with the element that it came from."""
+    """`strings` and `tags` pair the words and mentions of `document` with their elements."""
 
     def __init__(self, root: Element, dpi: float | None) -> None:
         self._builder = DocumentBuilder()
         self._scale = self._pixels_per_unit(root, dpi)
         self.strings: list[tuple[Element, Word]] = []
         self._roles = _labels(root, "{*}OtherTag", "{*}LayoutTag", "{*}StructureTag")
-        order = [
-            name
-            for reference in root.iterfind("{*}ReadingOrder//{*}ElementRef")
-            for name in reference.get("REF", "").split()
-        ]
+        order = dict.fromkeys(_stated_order(root) or _chained_order(root))
         self._ranks = {name: rank for rank, name in enumerate(order)}
         for page in root.iter("{*}Page"):
             self._add_page(page)
         self.document = self._builder.build()
-        add_entities(self.document, self._mentions(root))
+        self.tags = list(self._mentions(root))
+        add_entities(self.document, (mention for _, mention in self.tags))
 
     def _pixels_per_unit(self, root: Element, dpi: float | None) -> float:
         unit = (root.findtext("{*}Description/{*}MeasurementUnit") or "").strip().lower()
@@ -52,15 +50,18 @@ class AltoReader:
             role = next((self._roles[tag] for tag in tags if tag in self._roles), "")
             box = self._box(block) or geometry.box_around(self._outline(block))
             self._builder.add_region(box, role, block.get("ID", ""))
-            for line in sorted(block.iter("{*}TextLine"), key=self._own_rank):
+            for line in sorted(block.iter("{*}TextLine"), key=self._inner_rank):
                 self._add_line(line)
 
     def _own_rank(self, element: Element) -> int:
         return self._ranks.get(element.get("ID"), len(self._ranks))
 
+    def _inner_rank(self, element: Element) -> int:
+        return min(map(self._own_rank, element.iter("{*}*"))) if self._ranks else 0
+
     def _rank(self, block: Element) -> int:
-        """The reading order may name a block, the block around it, or its lines."""
-        return min(map(self._own_rank, (block, *block.iterancestors(), *block)))
+        """The reading order may name a block, the block around it, or anything inside it."""
+        return min(self._inner_rank(block), *map(self._own_rank, block.iterancestors()))
 
     def _add_line(self, element: Element) -> None:
         strings = [s for s in element.iterchildren("{*}String") if s.get("CONTENT", "").strip()]
@@ -85,6 +86,10 @@ class AltoReader:
         assert line is not None
         line.source_id = line_id
         baseline = geometry.points_of(element.get("BASELINE", ""), self._scale)
+        # Before version 4.2, it is one height.
+        if line.HasField("box") and not baseline and (height := number(element, "BASELINE")):
+            level = geometry.pixel(height * self._scale)
+            baseline = [(line.box.left, level), (line.box.right, level)]
         geometry.set_shape(line, outline, baseline)
         self.strings += zip(strings, line.words, strict=True)
 
@@ -116,7 +121,7 @@ class AltoReader:
         polygon = element.find("{*}Shape/{*}Polygon")
         return [] if polygon is None else geometry.points_of(polygon.get("POINTS", ""), self._scale)
 
-    def _mentions(self, root: Element) -> Iterator[tuple[int, int, str]]:
+    def _mentions(self, root: Element) -> Iterator[tuple[Element, Mention]]:
         """Neighbouring strings that refer to one tag are one mention."""
         tags = {tag.get("ID"): tag for tag in root.iterfind("{*}Tags/{*}NamedEntityTag")}
         if not tags:
@@ -125,17 +130,41 @@ class AltoReader:
         growing: dict[str, tuple[int, int]] = {}
         for string, word in [*self.strings, (root, Word())]:
             names = [name for name in string.get("TAGREFS", "").split() if name in tags]
-            for name in growing.keys() - names:
-                start, end = growing.pop(name)
+            for name in [name for name in growing if name not in names]:
+                tag, (start, end) = tags[name], growing.pop(name)
                 # A string may hold more than the mention, such as a comma after it.
-                label = tags[name].get("LABEL", "")
+                label = tag.get("LABEL", "")
                 reading = ReadingText(text[start:end])
                 if label and (found := reading.text.replace("\n", " ").find(label)) >= 0:
                     first, last = reading.printed_span(found, found + len(label))
                     start, end = start + first, start + last
-                yield start, end, tags[name].get("TYPE") or label
+                identifier = tag.findtext("{*}XmlData/{*}identifier") or ""
+                link = link_to(tag.get("URI", ""), identifier, tag.get("DESCRIPTION", ""))
+                yield tag, Mention(start, end, tag.get("TYPE") or label, link)
             for name in names:
                 growing[name] = (growing.get(name, (word.start,))[0], word.end)
+
+
+def _stated_order(root: Element) -> list[str]:
+    references = root.iterfind("{*}ReadingOrder//{*}ElementRef")
+    return [name for reference in references for name in reference.get("REF", "").split()]
+
+
+def _chained_order(root: Element) -> list[str]:
+    """Before version 4.3, a block could only name the next. Chains go as their first blocks do."""
+    blocks = [block for block in root.iter(*_BLOCKS) if block.get("ID")]
+    following = {block.get("ID"): block.get("IDNEXT") for block in blocks}
+    if not (named := set(following.values()) - {None}):
+        return []
+    # A block that holds others would give them all its own rank, unless it is part of a chain.
+    holders = {b.get("ID") for b in blocks if local_name(b) == "ComposedBlock"}
+    order: dict[str, None] = {}
+    for first in following:
+        name = None if first in named or (first in holders and not following[first]) else first
+        while name in following and name not in order:
+            order[name] = None
+            name = following[name]
+    return list(order)
 
 
 def _labels(root: Element, *kinds: str) -> dict[str, str]:

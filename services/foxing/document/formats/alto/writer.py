@@ -9,13 +9,15 @@ from lxml import etree
 import foxing
 from foxing.document.formats import geometry, layout
 from foxing.document.formats.markup import SCHEMA_LOCATION, Element, add, serialize, writable
+from foxing.document.formats.mentions import answer, id_at, uri_of
 from foxing.document.reading import as_read, breaks
-from foxing.v1.document_pb2 import Box, Document, Entity, Line
+from foxing.v1.document_pb2 import Box, Document, Entity, Line, Link
 from foxing.v1.item_pb2 import Item, Provenance
 
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 SCHEMA = f"{NAMESPACE} http://www.loc.gov/standards/alto/v4/alto-4-3.xsd"
 
+_IDENTIFIER = "{http://purl.org/dc/elements/1.1/}identifier"
 _LONGEST_HALF = 200
 
 
@@ -29,7 +31,7 @@ def write_new(item: Item) -> bytes:
         add_processing(description, f"processing{number}", step)
     roles = _add_tags(root, item.document)
     add(root, "Layout")
-    body = "\n".join(_Layout(item.document, roles).markup())
+    body = "\n".join(_Layout(item.document, roles).markup(accuracy_of(item)))
     return serialize(root).replace(b"<Layout/>", body.encode())
 
 
@@ -57,7 +59,28 @@ def add_processing(description: Element, identifier: str, step: Provenance) -> N
 
 
 def add_entity_tag(tags: Element, identifier: str, entity: Entity) -> None:
-    add(tags, "NamedEntityTag", ID=identifier, TYPE=entity.type, LABEL=entity.text)
+    tag = add(tags, "NamedEntityTag", ID=identifier, TYPE=entity.type, LABEL=entity.text)
+    if link := answer(entity):
+        add_link(tag, link)
+
+
+def add_link(tag: Element, link: Link) -> None:
+    if link.label and "DESCRIPTION" not in tag.attrib:
+        tag.set("DESCRIPTION", writable(link.label))
+    if uri := uri_of(link):
+        tag.set("URI", uri)
+    # ALTO has no attribute for an id that the address does not tell.
+    if link.id != id_at(uri):
+        wrapper = add(tag, "XmlData")
+        dublin_core = {"dc": etree.QName(_IDENTIFIER).namespace}
+        etree.SubElement(wrapper, _IDENTIFIER, nsmap=dublin_core).text = writable(link.id)
+
+
+def accuracy_of(item: Item) -> str:
+    """In per cent. The estimate is of the text as it was read, so a corrected one has none."""
+    if not item.HasField("estimated_cer") or item.document.corrections:
+        return ""
+    return f"{100 * max(1 - item.estimated_cer, 0):.1f}"
 
 
 def _position(box: Box | None) -> str:
@@ -83,11 +106,12 @@ class _Layout:
         self._breaks = {start: end for start, end, _ in breaks(self._text) if end > start + 1}
         self._second_halves: dict[int, str] = {}
 
-    def markup(self) -> Iterator[str]:
+    def markup(self, accuracy: str) -> Iterator[str]:
         yield "<Layout>"
         for number, (page, regions) in enumerate(layout.pages(self._document), 1):
             size = _optional("WIDTH", page.width) + _optional("HEIGHT", page.height)
-            yield f'    <Page ID="page{number}" PHYSICAL_IMG_NR="{number}"{size}>'
+            estimate = _optional("ACCURACY", accuracy)
+            yield f'    <Page ID="page{number}" PHYSICAL_IMG_NR="{number}"{size}{estimate}>'
             yield f"      <PrintSpace{_position(geometry.box_of(0, 0, page.width, page.height))}>"
             for region in regions:
                 role = _optional("TAGREFS", self._roles.get(region.role))

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -10,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from foxing.document.builder import DocumentBuilder
 from foxing.document.formats import geometry
 from foxing.document.formats.markup import Element, confidence, local_name, number, one_line
-from foxing.document.formats.mentions import add_entities
+from foxing.document.formats.mentions import Mention, add_entities, link_to
 from foxing.v1.document_pb2 import Document, Line, Word
 
 #: Transkribus marks entities in a line's `custom` attribute, under these names.
@@ -18,13 +20,18 @@ ENTITY_TAGS = {"person": "PER", "place": "LOC", "organization": "ORG"}
 
 _CUSTOM_TAG = re.compile(r"(?<![\w-])([\w-]+) ?\{([^{}]*)\}")
 _CUSTOM_VALUE = re.compile(r"\b(\w+):\s*([^;]*)")
+_ESCAPE = re.compile(r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})")
+_WIKIDATA = "http://www.wikidata.org/entity/"
 # Matching a region's changed lines to its text takes time by the square of their number.
 _MAX_LINES_TO_MATCH = 2000
+
+# By their end and type, by which a mention that goes on in the next line is found.
+_Mentions = defaultdict[tuple[int, str], list[Mention]]
 
 
 def read(root: Element, dpi: float | None) -> Document:
     builder = DocumentBuilder()
-    mentions: list[tuple[int, int, str]] = []
+    mentions: _Mentions = defaultdict(list)
     for page in root.iterchildren("{*}Page"):
         size = (number(page, side) or 0 for side in ("imageWidth", "imageHeight"))
         width, height = map(geometry.pixel, size)
@@ -38,7 +45,7 @@ def read(root: Element, dpi: float | None) -> Document:
                 pages += 1
             _add_region(builder, region, mentions)
     document = builder.build()
-    add_entities(document, mentions)
+    add_entities(document, chain.from_iterable(mentions.values()))
     return document
 
 
@@ -77,7 +84,11 @@ def _index(element: Element) -> float:
 
 def _custom(element: Element) -> Iterator[tuple[str, dict[str, str]]]:
     for name, values in _CUSTOM_TAG.findall(element.get("custom", "")):
-        yield name, dict(_CUSTOM_VALUE.findall(values))
+        yield name, {key: _unescaped(value) for key, value in _CUSTOM_VALUE.findall(values)}
+
+
+def _unescaped(value: str) -> str:
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
 
 
 def _equivalent(element: Element) -> Element | None:
@@ -115,9 +126,7 @@ def _points(element: Element, child: str = "{*}Coords") -> geometry.Points:
     return geometry.points_of(text)
 
 
-def _add_region(
-    builder: DocumentBuilder, region: Element, mentions: list[tuple[int, int, str]]
-) -> None:
+def _add_region(builder: DocumentBuilder, region: Element, mentions: _Mentions) -> None:
     structure = dict(_custom(region)).get("structure", {})
     role = structure.get("type") or region.get("type", "")
     box = geometry.box_around(_points(region))
@@ -197,17 +206,20 @@ def _words(line: Element, text: str, offset: int) -> list[Word]:
     return words if end == len(text) else []
 
 
-def _add_mentions(element: Element, line: Line, mentions: list[tuple[int, int, str]]) -> None:
+def _add_mentions(element: Element, line: Line, mentions: _Mentions) -> None:
+    written = _own_text(element)
+    indent = len(written) - len(written.lstrip())
     for name, values in _custom(element):
         kind = values.get("type") if name == "entity" else ENTITY_TAGS.get(name)
         offset, length = values.get("offset", "")[:9], values.get("length", "")[:9]
         if not (kind and offset.isdecimal() and length.isdecimal()):
             continue
-        start = line.start + int(offset)
-        end = min(start + int(length), line.end)
-        if values.get("continued") == "true" and start == line.start and mentions:
-            previous_start, previous_end, previous_kind = mentions[-1]
-            if (previous_end, previous_kind) == (start - 1, kind):
-                start = previous_start
-                mentions.pop()
-        mentions.append((start, end, kind))
+        start = line.start + max(int(offset) - indent, 0)
+        end = min(line.start + int(offset) - indent + int(length), line.end)
+        wikidata = values.get("wikiData", "")
+        link = link_to(values.get("ref", wikidata and _WIKIDATA + wikidata), values.get("key", ""))
+        continued = values.get("continued") == "true" and start == line.start
+        if continued and (earlier := mentions[start - 1, kind]):
+            first = earlier.pop()
+            start, link = first.start, first.link or link
+        mentions[end, kind].append(Mention(start, end, kind, link))

@@ -8,12 +8,18 @@ from lxml import etree
 import foxing
 from foxing.document.formats import geometry, layout
 from foxing.document.formats.markup import SCHEMA_LOCATION, Element, add, serialize
+from foxing.document.formats.mentions import answer, id_at, uri_of
 from foxing.document.formats.page.reader import ENTITY_TAGS
 from foxing.v1.document_pb2 import Box, Document, Line, Region
 from foxing.v1.item_pb2 import Item
 
 _NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 _TAGS = {kind: tag for tag, kind in ENTITY_TAGS.items()}
+_REGION_TYPES = {
+    *("heading", "caption", "header", "footer", "page-number", "drop-capital", "credit"),
+    *("floating", "signature-mark", "catch-word", "marginalia", "footnote", "footnote-continued"),
+    *("endnote", "TOC-entry", "list-label", "other"),
+}
 # The schema wants coordinates on everything. This is how tools say that there are none.
 _NOWHERE = "0,0 0,0"
 
@@ -50,11 +56,17 @@ def _add_metadata(root: Element, item: Item) -> None:
     for step in item.provenance:
         value = layout.describe_fully(step)
         add(metadata, "MetadataItem", type="processingStep", name=step.stage, value=value)
+    for name, value in layout.facts(item).items():
+        add(metadata, "MetadataItem", type="other", name=name, value=value)
 
 
 def _tag(name: str, **values: object) -> str:
-    pairs = (f"{key}:{re.sub('[{};]', '_', str(value))};" for key, value in values.items())
+    pairs = (f"{key}:{_escaped(str(value))};" for key, value in values.items())
     return f"{name} {{{' '.join(pairs)}}}"
+
+
+def _escaped(value: str) -> str:
+    return re.sub(r"[{};:\\\s]", lambda match: f"\\u{ord(match[0]):04x}", value)
 
 
 def _add_coordinates(
@@ -74,7 +86,8 @@ def _add_region(
 ) -> None:
     custom = [_tag("structure", type=region.role)] if region.role else []
     custom += [_tag("page", index=region.page)] if region.page else []
-    element = add(page, "TextRegion", id=name, custom=" ".join(custom) or None)
+    kind = region.role if region.role in _REGION_TYPES else None
+    element = add(page, "TextRegion", id=name, type=kind, custom=" ".join(custom) or None)
     _add_coordinates(element, layout.box_or_none(region))
     text = document.text
     for index, line in enumerate(region.lines):
@@ -92,6 +105,12 @@ def _entity_tag(document: Document, number: int, line: Line) -> str:
     values: dict[str, object] = {"offset": start - line.start, "length": end - start}
     if (start, end) != (entity.start, entity.end):
         values["continued"] = "true"
+    if link := answer(entity):
+        uri = uri_of(link)
+        if id_at(uri) == link.id != uri:
+            values["wikiData"] = link.id
+        else:
+            values |= {"key": link.id, "ref": uri} if uri else {"key": link.id}
     if entity.type in _TAGS:
         return _tag(_TAGS[entity.type], **values)
     return _tag("entity", **values, type=entity.type)

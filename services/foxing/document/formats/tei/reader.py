@@ -3,11 +3,12 @@
 import re
 
 from foxing.document.builder import DocumentBuilder
+from foxing.document.dates import catalogue_date, iso_date
 from foxing.document.formats import geometry
 from foxing.document.formats.markup import Element, local_name, number
-from foxing.document.formats.mentions import add_entities
+from foxing.document.formats.mentions import Mention, add_entities, id_at, link_to
 from foxing.document.reading import HYPHENS, SOFT_HYPHEN
-from foxing.v1.document_pb2 import Box, Document
+from foxing.v1.document_pb2 import Box, Document, Link
 
 ENTITY_TAGS = {"persName": "PER", "placeName": "LOC", "orgName": "ORG", "date": "TIME"}
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -16,14 +17,34 @@ _ALSO_PLACES = dict.fromkeys(("geogName", "settlement", "country"), "LOC")
 _NAME_TYPES = {"person": "PER", "place": "LOC", "org": "ORG", "organisation": "ORG"}
 _REGIONS = {"p", "ab", "head", "div", "lg", "list", "table", "opener", "closer", "fw", "sp", "note"}
 _LINES = {"l", "item", "row", "addrLine", "dateline", "salute", "signed", "byline", "line"}
+_ENTRIES = ("{*}person", "{*}place", "{*}org")
 _EDITORIAL = {"teiHeader", "facsimile", "standOff", "figDesc", "desc", "rdg"}
 # Inside <choice>, each of these stands beside what was written.
 _EMENDATIONS = {"corr", "reg", "expan"}
+# Where a header dates the source, best first. The date in its publicationStmt is the edition's.
+_DATES = (
+    "{*}sourceDesc//{*}imprint/{*}date",
+    "{*}sourceDesc//{*}publicationStmt/{*}date",
+    "{*}profileDesc//{*}correspAction[@type='sent']/{*}date",
+    "{*}profileDesc/{*}creation//{*}origDate",
+    "{*}profileDesc/{*}creation//{*}date",
+    "{*}sourceDesc//{*}origDate",
+    "{*}sourceDesc/{*}bibl/{*}date",
+)
 _PIECE = re.compile(r"[ \t\r\n]+|[^ \t\r\n]+")
 
 
 def read(root: Element, dpi: float | None) -> Document:
     return _Reader(root).document
+
+
+def _date(root: Element) -> str:
+    found = [date for path in _DATES for date in root.iterfind(f"{{*}}teiHeader//{path}")]
+    for date in [*found, *root.iterfind("{*}text/{*}front//{*}docDate")]:
+        stated = iso_date(date.get("when") or date.get("when-iso") or "")
+        if known := stated or catalogue_date("".join(date.itertext())):
+            return known
+    return ""
 
 
 def _is_editorial(element: Element, name: str) -> bool:
@@ -53,10 +74,12 @@ class _Reader:
         self._line: list[str] = []
         self._offset = 0
         self._box: Box | None = None
-        self._mentions: list[tuple[int, int, str]] = []
+        self._mentions: list[Mention] = []
+        self._entries = {f"#{entry.get(XML_ID)}": entry for entry in root.iter(*_ENTRIES)}
         self._visit(root)
         self._end_line()
         self.document = self._builder.build()
+        self.document.date = _date(root)
         add_entities(self.document, self._mentions)
 
     def _visit(self, element: Element) -> None:
@@ -71,11 +94,20 @@ class _Reader:
             self._visit(child)
             self._add_text(child.tail if inline else None)
         if kind := _entity_type(element, name):
-            self._mentions.append((start, self._offset, kind))
+            self._mentions.append(Mention(start, self._offset, kind, self._link(element)))
         if name in _REGIONS or name in _LINES:
             self._end_line()
         if name in _REGIONS:
             self._builder.add_region()
+
+    def _link(self, name: Element) -> Link | None:
+        """Of several addresses, Wikidata's. A pointer to the edition's own list is followed."""
+        pointers = name.get("ref", "").split()
+        entries = (self._entries[pointer] for pointer in pointers if pointer in self._entries)
+        stated = [(idno.text or "").strip() for e in entries for idno in e.iterchildren("{*}idno")]
+        addresses = [each for each in [*pointers, *stated] if "://" in each] or pointers
+        best = min(addresses, key=lambda address: id_at(address) == address, default="")
+        return link_to(best, name.get("key", ""))
 
     def _open(self, element: Element, name: str) -> None:
         if name in ("lb", "pb", "cb"):

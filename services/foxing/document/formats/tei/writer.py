@@ -8,6 +8,7 @@ from lxml import etree
 import foxing
 from foxing.document.formats import geometry, layout
 from foxing.document.formats.markup import Element, add, serialize, writable
+from foxing.document.formats.mentions import answer, uri_of
 from foxing.document.formats.tei.reader import ENTITY_TAGS, XML_ID
 from foxing.document.reading import breaks
 from foxing.v1.document_pb2 import Box, Document, Entity, Region
@@ -39,7 +40,9 @@ def _add_header(root: Element, item: Item) -> None:
     description = add(header, "fileDesc")
     add(add(description, "titleStmt"), "title", item.name)
     add(add(description, "publicationStmt"), "p", "Unpublished")
-    add(add(description, "sourceDesc"), "p", item.source.file_name)
+    source = add(add(description, "sourceDesc"), "bibl", item.source.file_name)
+    if item.document.date:
+        add(source, "date", when=item.document.date)
     information = add(add(header, "encodingDesc"), "appInfo")
     application = add(information, "application", ident="Foxing", version=foxing.__version__)
     add(application, "label", "Foxing")
@@ -92,9 +95,13 @@ class _Body:
                 add(nesting[-1][0], "lb", facs=zone, **{"break": joined})
             for entity in sorted(entities[cut], key=lambda entity: -entity.end):
                 parent, limit = nesting[-1]
-                tag = _TAGS.get(entity.type)
-                name = add(parent, tag or "name", "", type=None if tag else entity.type)
-                nesting.append((name, min(entity.end, limit)))
+                nesting.append((_add_name(parent, entity), min(entity.end, limit)))
+
+
+def _add_name(parent: Element, entity: Entity) -> Element:
+    tag, link = _TAGS.get(entity.type), answer(entity)
+    pointers = {"key": link.id, "ref": uri_of(link) or None} if link else {}
+    return add(parent, tag or "name", "", type=None if tag else entity.type, **pointers)
 
 
 def _append_text(element: Element, text: str) -> None:
