@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foxing.language.spelling import Spelling
 from foxing.recognize.default.alphabet import ALPHABET, harmonise
 from foxing.recognize.default.candidates import log_likelihoods
 from foxing.recognize.default.decoding import decode_page
-from foxing.recognize.default.spelling import Spelling
 
 ENGLISH = "the keeper of the light was waiting for the weather to change"
 SPELLING = Spelling()

@@ -10,10 +10,10 @@ from tqdm import tqdm
 
 from foxing.api.training_lines import read_training_lines
 from foxing.errors import WrongCall, needs_extra
+from foxing.language.spelling import Spelling
 from foxing.recognize.default.alphabet import characters
 from foxing.recognize.default.decoding import decode_page
 from foxing.recognize.default.reader import READER, Reader
-from foxing.recognize.default.spelling import Spelling
 from foxing.recognize.training.samples import Sample, as_strip, prepare
 from foxing.runtime.files import open_whole
 

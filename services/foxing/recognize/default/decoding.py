@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from foxing.language.spelling import Spelling
 from foxing.recognize.default.candidates import Candidate, Frames, doubtful_words, log_likelihoods
-from foxing.recognize.default.spelling import Spelling
 
 #: Given a line's index and two fractions of its length, another network's frames for that part,
 #: in the reader's classes. A class that it lacks has NaN.

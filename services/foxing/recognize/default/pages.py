@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from foxing.document.builder import DocumentBuilder
+from foxing.language.spelling import Spelling
 from foxing.recognize.default.decoding import Reading, best_path, decode_page
 from foxing.recognize.default.general import HEIGHT, GeneralReader
 from foxing.recognize.default.legibility import is_text
 from foxing.recognize.default.reader import Reader, cut_strip
 from foxing.recognize.default.second import SecondReading
-from foxing.recognize.default.spelling import Spelling
 from foxing.recognize.default.strips import Grey, Ink
 from foxing.recognize.default.words import locate_words
 from foxing.recognize.layout.finder import Layout, LineFinder

@@ -1,4 +1,4 @@
-"""Counts the character grams of `default.spelling` from word frequencies."""
+"""Counts the character grams of `language.spelling` from word frequencies."""
 
 import io
 import math
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import wordfreq
 
-from foxing.recognize.default.spelling import COST_BITS, COST_STEPS, ORDER, gram_keys, letters_of
+from foxing.language.spelling import COST_BITS, COST_STEPS, ORDER, gram_keys, letters_of
 
 #: The words taken from each language's list.
 _WORDS = (

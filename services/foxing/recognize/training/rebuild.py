@@ -9,10 +9,10 @@ import click
 import cv2
 import torch
 
+from foxing.language.spelling import SPELLING
 from foxing.recognize.default.alphabet import ALPHABET
 from foxing.recognize.default.general import GENERAL
 from foxing.recognize.default.reader import READER
-from foxing.recognize.default.spelling import SPELLING
 from foxing.recognize.layout.finder import DETECTOR
 from foxing.recognize.training.corpus import ARCHIVES, read_archive
 from foxing.recognize.training.detection import Scanner, compose_pages, train_detector

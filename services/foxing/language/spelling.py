@@ -1,5 +1,6 @@
 """How likely a run of letters is in each language, from character 5-grams within words."""
 
+import functools
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,35 +49,47 @@ def gram_keys(letters: str) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
 
 class Spelling:
     def __init__(self, path: Path = SPELLING) -> None:
+        self._path = path
+        self._tables: dict[str, NDArray[np.uint32]] = {}
         with np.load(path) as stored:
-            # Stored as differences, which compress.
-            self._tables = {name: np.cumsum(stored[name], dtype=np.uint32) for name in stored}
+            self._languages = list(stored)
+
+    def _table(self, language: str) -> NDArray[np.uint32]:
+        if language not in self._tables:
+            with np.load(self._path) as stored:
+                # Stored as differences, which compress.
+                self._tables[language] = np.cumsum(stored[language], dtype=np.uint32)
+        return self._tables[language]
 
     def language_of(self, text: str) -> str | None:
         letters = letters_of(text[:600])
         if len(letters) < 20:
             return None
         grams = gram_keys(letters)
-        costs = {name: float(self._letter_costs(*grams, name).mean()) for name in self._tables}
+        costs = {name: float(self._letter_costs(*grams, name).mean()) for name in self._languages}
         best = min(costs, key=costs.__getitem__)
         return best if costs[best] < _FOREIGN else None
 
     def costs(self, texts: Sequence[str], language: str) -> NDArray[np.float64]:
         """Each text's negative log likelihood, roughly."""
-        spelt = [letters_of(text) for text in texts]
-        each = self._letter_costs(*gram_keys("".join(spelt)), language)
-        starts = np.cumsum([0, *map(len, spelt[:-1])])
-        each[starts] = 0
         others = [
             _SIGN * len(_SIGNS.findall(text)) + _ODDITY_COST * len(_ODDITY.findall(text))
             for text in texts
         ]
-        return np.asarray(np.add.reduceat(each, starts) + others, np.float64)
+        return np.asarray(self.word_costs(texts, language) + others, np.float64)
+
+    def word_costs(self, texts: Sequence[str], language: str) -> NDArray[np.float64]:
+        """That of each text's letters alone."""
+        spelt = [letters_of(text) for text in texts]
+        each = self._letter_costs(*gram_keys("".join(spelt)), language)
+        starts = np.cumsum([0, *map(len, spelt[:-1])])
+        each[starts] = 0
+        return np.add.reduceat(each, starts)
 
     def _letter_costs(
         self, keys: NDArray[np.uint32], orders: NDArray[np.intp], language: str
     ) -> NDArray[np.float64]:
-        table = self._tables[language]
+        table = self._table(language)
         entries = table[np.minimum(np.searchsorted(table, keys << COST_BITS), len(table) - 1)]
         costs = np.full(len(orders), _UNSEEN)
         for order, (key, entry) in enumerate(zip(keys, entries, strict=True), 1):
@@ -84,3 +97,8 @@ class Spelling:
             cost = (entry & (2**COST_BITS - 1)) / COST_STEPS + _BACKING_OFF * (orders - order)
             costs[known] = cost[known]
         return costs
+
+
+@functools.cache
+def shipped_spelling() -> Spelling:
+    return Spelling()
