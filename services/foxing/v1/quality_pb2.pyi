@@ -5,6 +5,7 @@ How good a text is thought to be, where there is no reference to say."""
 
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,32 +17,85 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Reread:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RereadEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reread.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REREAD_UNSPECIFIED: _Reread.ValueType  # 0
+    """It was not asked for, or the item has no scan."""
+    REREAD_NOT_NEEDED: _Reread.ValueType  # 1
+    """The text was good enough."""
+    REREAD_KEPT_EXISTING: _Reread.ValueType  # 2
+    """The page was read again, and the new text was no better."""
+    REREAD_REPLACED: _Reread.ValueType  # 3
+
+class Reread(_Reread, metaclass=_RereadEnumTypeWrapper):
+    """What became of existing OCR under Request.reread_above."""
+
+REREAD_UNSPECIFIED: Reread.ValueType  # 0
+"""It was not asked for, or the item has no scan."""
+REREAD_NOT_NEEDED: Reread.ValueType  # 1
+"""The text was good enough."""
+REREAD_KEPT_EXISTING: Reread.ValueType  # 2
+"""The page was read again, and the new text was no better."""
+REREAD_REPLACED: Reread.ValueType  # 3
+Global___Reread: _TypeAlias = Reread  # noqa: Y015
+
 @_typing.final
 class Quality(_message.Message):
+    """It describes the text as it was read, before any correction."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     LOW_FIELD_NUMBER: _builtins.int
     HIGH_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    GAIN_FIELD_NUMBER: _builtins.int
+    REREAD_FIELD_NUMBER: _builtins.int
+    OTHER_CER_FIELD_NUMBER: _builtins.int
     low: _builtins.float
     """The 90% interval of the estimated CER."""
     high: _builtins.float
+    language: _builtins.str
+    """The ISO 639 code under which the text was judged. Empty if unknown."""
+    note: _builtins.str
+    """For the user: why there is no estimate, or only a rough one."""
+    gain: _builtins.float
+    """The character errors that reading the page again is expected to repair. 0 for a page that the
+    default engine has read.
+    """
+    reread: Global___Reread.ValueType
+    other_cer: _builtins.float
+    """Of a page that was read again: the estimated CER of the text that was not kept."""
     def __init__(
         self,
         *,
         low: _builtins.float | None = ...,
         high: _builtins.float | None = ...,
+        language: _builtins.str = ...,
+        note: _builtins.str = ...,
+        gain: _builtins.float = ...,
+        reread: Global___Reread.ValueType = ...,
+        other_cer: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "high", b"high", "low", b"low"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "_other_cer", b"_other_cer", "high", b"high", "low", b"low", "other_cer", b"other_cer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "high", b"high", "low", b"low"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "_other_cer", b"_other_cer", "gain", b"gain", "high", b"high", "language", b"language", "low", b"low", "note", b"note", "other_cer", b"other_cer", "reread", b"reread"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
     _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
     _WhichOneofReturnType__low: _TypeAlias = _typing.Literal["low"]  # noqa: Y015
     _WhichOneofArgType__low: _TypeAlias = _typing.Literal["_low", b"_low"]  # noqa: Y015
+    _WhichOneofReturnType__other_cer: _TypeAlias = _typing.Literal["other_cer"]  # noqa: Y015
+    _WhichOneofArgType__other_cer: _TypeAlias = _typing.Literal["_other_cer", b"_other_cer"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__high) -> _WhichOneofReturnType__high | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__low) -> _WhichOneofReturnType__low | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__other_cer) -> _WhichOneofReturnType__other_cer | None: ...
 
 Global___Quality: _TypeAlias = Quality  # noqa: Y015
