@@ -1,6 +1,8 @@
 """The errors that Foxing expects. Anything else that is raised is a bug."""
 
 import contextlib
+import shlex
+import sys
 from collections.abc import Iterator
 
 
@@ -32,5 +34,10 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise WrongCall(
             f"{purpose} needs the '{extra}' extra ({error.name} is missing). "
-            f'In Foxing\'s source folder, run: pip install ".[{extra}]"'
+            + install_command(extra)
         ) from error
+
+
+def install_command(extra: str) -> str:
+    """pip adds the extra to the Foxing that is installed, wherever that came from."""
+    return f'Run: {shlex.quote(sys.executable)} -m pip install "foxing[{extra}]"'

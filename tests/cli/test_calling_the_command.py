@@ -94,7 +94,7 @@ def test_a_misspelt_setting_is_refused(foxing_cli, tmp_path):
 
 def test_a_missing_extra_gives_the_install_command():
     with (
-        pytest.raises(WrongCall, match=r'pip install "\.\[cluster\]"'),
+        pytest.raises(WrongCall, match=r'pip install "foxing\[cluster\]"'),
         needs_extra("cluster", "X"),
     ):
         import a_library_that_is_not_there  # noqa: F401

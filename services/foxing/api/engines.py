@@ -10,7 +10,7 @@ import msgspec
 
 from foxing.document.formats import read_document
 from foxing.document.images import ASSUMED_DPI, decode_page
-from foxing.errors import BadItem, WrongCall
+from foxing.errors import BadItem, WrongCall, install_command
 from foxing.recognize.conformance import Finding, Sample, check_engine, drawn_sample
 from foxing.recognize.engine import PageImage
 from foxing.runtime.plugins import build_plugin
@@ -68,7 +68,7 @@ def _listing(entry: EntryPoint) -> EngineListing:
         for field in fields
     ]
     obstacles = (
-        f'it needs pip install ".[{extra}]"'
+        f"it needs the '{extra}' extra. {install_command(extra)}"
         for module, extra in getattr(engine, "extras", {}).items()
         if not importlib.util.find_spec(module)
     )

@@ -14,7 +14,7 @@ from foxing.runtime.logs import redact, start_logging
 
 COMMANDS = (
     *("run", "text", "compare", "tag", "score", "diagnose", "engines", "train"),
-    *("serve", "submit", "status", "export", "failed", "prune"),
+    *("serve", "submit", "status", "export", "failed", "prune", "doctor"),
 )
 
 

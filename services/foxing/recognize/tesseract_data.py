@@ -54,6 +54,10 @@ def data_for_model(model: str) -> LanguageData:
     return LanguageData(path.parent, path.stem)
 
 
+def installed_names() -> list[str]:
+    return sorted({path.stem for folder in _folders() for path in folder.glob(f"*{SUFFIX}")})
+
+
 def _installed(names: str) -> LanguageData:
     wanted = set(names.split("+"))
     missing = wanted

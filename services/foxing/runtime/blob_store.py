@@ -6,6 +6,7 @@ that unfinished work on a file may need is then in one place, which makes prunin
 
 import contextlib
 import re
+import secrets
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import timedelta
@@ -18,7 +19,7 @@ from google.protobuf.message import Message
 from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import LocalStore, S3Store
 
-from foxing.document.blobs import blob_of_file
+from foxing.document.blobs import blob_of_bytes, blob_of_file
 from foxing.errors import BadItem, TryLater, WrongCall
 from foxing.runtime.files import open_whole
 from foxing.v1.item_pb2 import Blob, Item
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 
 _COMPRESSED = ".zst"
 _KEY = re.compile(r"([0-9a-f]{64})/[0-9a-f]{64}(\.zst)?")
+_WRONG_REGION = re.compile(
+    "incorrectly configured region|IllegalLocationConstraint|AuthorizationHeaderMalformed"
+)
 _ALREADY_COMPRESSED = b"\xff\xd8"  # JPEG
 _CACHED_FILES = 3
 # Callers wait out an outage themselves, where they can say so and be stopped.
@@ -130,6 +134,14 @@ class BlobStore:
                 self._objects.delete([entry["path"] for entry in unneeded])
         return [entry["size"] for entry in unneeded]
 
+    def check_access(self) -> None:
+        """Write, read and delete a blob that belongs to no item."""
+        probe = blob_of_bytes(secrets.token_bytes())
+        source = probe.digest
+        self.put(probe, source)
+        self.read(probe)
+        self.prune(source, keep=(), dry_run=False)
+
     def _download(self, blob: Blob, cache: Path) -> Path:
         path = cache / _checked(blob.key).partition("/")[2]
         if path not in self._cached:
@@ -152,6 +164,12 @@ def _checked(key: str) -> str:
     return key
 
 
+def check_region(error: Exception) -> None:
+    """S3 answers for a bucket in another region with a redirect or a 400, and no retry helps."""
+    if _WRONG_REGION.search(str(error)):
+        raise WrongCall("The bucket is in another region. Set AWS_REGION to its own.") from error
+
+
 @contextlib.contextmanager
 def _store_errors() -> Iterator[None]:
     try:
@@ -165,4 +183,5 @@ def _store_errors() -> Iterator[None]:
             "The blob store refused access. Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
         ) from error
     except (BaseError, OSError) as error:
+        check_region(error)
         raise TryLater(f"The blob store does not answer: {str(error).splitlines()[0]}") from error

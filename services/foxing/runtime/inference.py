@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from foxing.errors import WrongCall, needs_extra
+from foxing.errors import WrongCall, install_command, needs_extra
 
 Device = Literal["auto", "cpu", "cuda"]
 #: "auto" is bfloat16 on processors that have it, and float32 on the others.
@@ -49,7 +49,7 @@ def choose_device(device: Device) -> Literal["cpu", "cuda"]:
         if _CUDA not in runtime.get_available_providers():
             raise WrongCall(
                 "--device cuda needs an NVIDIA GPU and the 'gpu' extra, but the installed ONNX "
-                'Runtime has no CUDA. In Foxing\'s source folder, run: pip install ".[gpu]"'
+                f"Runtime has no CUDA. {install_command('gpu')}"
             )
     except WrongCall:
         if device == "auto":

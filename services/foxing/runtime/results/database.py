@@ -17,7 +17,7 @@ _versions = sa.Table(
 )
 # Without these, a call to a server that vanished waits for hours.
 _POSTGRESQL_OPTIONS = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
-_REFUSALS = ("authentication failed", "does not exist", "no password supplied")
+_REFUSALS = ("authentication failed", "does not exist", "no password supplied", "pg_hba.conf")
 
 
 class Database:
@@ -46,6 +46,18 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+def stored_revision(url: str) -> str | None:
+    """None for a database without Foxing's tables. It changes none."""
+    engine = _engine_for(url)
+    try:
+        with _outages(), engine.connect() as connection:
+            if not sa.inspect(connection).has_table(_versions.name):
+                return None
+            return str(connection.scalar(_versions.select()))
+    finally:
+        engine.dispose()
 
 
 def migrate(connection: sa.Connection) -> None:
