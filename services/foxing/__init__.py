@@ -1,6 +1,6 @@
 """Foxing reads a library's scans, finds their entities, and says how good the text is.
 
-Each function here does the job of the command with its name. They load on first use.
+Each function here does the job of a command; docs/interfaces.md pairs them. They load on first use.
 """
 
 import importlib
@@ -9,58 +9,62 @@ from typing import TYPE_CHECKING, Any
 from foxing.errors import BadItem, FoxingError, TryLater, WrongCall
 
 if TYPE_CHECKING:
-    from foxing.api.cluster.results import export, failed, prune, retry, status, wait
-    from foxing.api.cluster.submit import submit
-    from foxing.api.compare import compare
-    from foxing.api.diagnose import diagnose
-    from foxing.api.engine_comparison import compare_engines
-    from foxing.api.run import run
-    from foxing.api.run_folder import stored_items
-    from foxing.api.score import score_entities
-    from foxing.api.tag import tag
-    from foxing.api.text import text
-    from foxing.api.train_entities import train_entities
-    from foxing.runtime.settings import Settings
+    from foxing.api.cluster.results import export as export
+    from foxing.api.cluster.results import failed as failed
+    from foxing.api.cluster.results import prune as prune
+    from foxing.api.cluster.results import retry as retry
+    from foxing.api.cluster.results import status as status
+    from foxing.api.cluster.results import wait as wait
+    from foxing.api.cluster.submit import submit as submit
+    from foxing.api.compare import compare as compare
+    from foxing.api.diagnose import diagnose as diagnose
+    from foxing.api.doctor import doctor as doctor
+    from foxing.api.engine_comparison import compare_engines as compare_engines
+    from foxing.api.kb import build_kb as build_kb
+    from foxing.api.risk import risk as risk
+    from foxing.api.run import run as run
+    from foxing.api.run_folder import stored_items as stored_items
+    from foxing.api.score import score_entities as score_entities
+    from foxing.api.tag import tag as tag
+    from foxing.api.text import text as text
+    from foxing.api.train_entities import train_entities as train_entities
+    from foxing.api.train_events import train_events as train_events
+    from foxing.api.train_kraken import train_kraken as train_kraken
+    from foxing.api.train_linker import train_linker as train_linker
+    from foxing.api.train_recognizer import train_recognizer as train_recognizer
+    from foxing.runtime.settings import Settings as Settings
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "BadItem",
-    "FoxingError",
-    "Settings",
-    "TryLater",
-    "WrongCall",
-    "compare",
-    "compare_engines",
-    "diagnose",
-    "export",
-    "failed",
-    "prune",
-    "retry",
-    "run",
-    "score_entities",
-    "status",
-    "stored_items",
-    "submit",
-    "tag",
-    "text",
-    "train_entities",
-    "wait",
-]
-
 _HOMES = {
-    **{
-        job: f"api.{job}" for job in ("compare", "diagnose", "run", "tag", "text", "train_entities")
-    },
-    "compare_engines": "api.engine_comparison",
-    "score_entities": "api.score",
-    "stored_items": "api.run_folder",
     "Settings": "runtime.settings",
+    "build_kb": "api.kb",
+    "compare": "api.compare",
+    "compare_engines": "api.engine_comparison",
+    "diagnose": "api.diagnose",
+    "doctor": "api.doctor",
+    "export": "api.cluster.results",
+    "failed": "api.cluster.results",
+    "prune": "api.cluster.results",
+    "retry": "api.cluster.results",
+    "risk": "api.risk",
+    "run": "api.run",
+    "score_entities": "api.score",
+    "status": "api.cluster.results",
+    "stored_items": "api.run_folder",
     "submit": "api.cluster.submit",
-    **dict.fromkeys(
-        ("export", "failed", "prune", "retry", "status", "wait"), "api.cluster.results"
-    ),
+    "tag": "api.tag",
+    "text": "api.text",
+    "train_entities": "api.train_entities",
+    "train_events": "api.train_events",
+    "train_kraken": "api.train_kraken",
+    "train_linker": "api.train_linker",
+    "train_recognizer": "api.train_recognizer",
+    "wait": "api.cluster.results",
 }
+
+__all__ = ["BadItem", "FoxingError", "TryLater", "WrongCall"]
+__all__ += _HOMES
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ from foxing.extract.choice import choose_extractor
 from foxing.runtime.plugins import plugin_fingerprint
 from foxing.runtime.stage import StageSpec
 
-DEFAULT_EVENTS: tuple[str, ...] = ()
+DEFAULT_EVENTS = ("epidemic",)
 ALIGN = StageSpec("align", "foxing.align.stage:AlignStage")
 SCORE = StageSpec("score", "foxing.score.stage:ScoreStage")
 
