@@ -16,10 +16,16 @@ from foxing.cli import options
     help="A folder from `foxing train entities`, or a Hugging Face token classifier.",
 )
 @options.extractor
+@click.option(
+    "--kb",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Link the entities to this knowledge base, from `foxing kb build`.",
+)
+@click.option("--gold-mentions", is_flag=True, help="Keep the file's own mentions, and link those.")
 @options.lang
 @options.tag_column
 def command(corpus: Path, **job: Any) -> None:
-    """Print a CoNLL, HIPE or TEI file back with predicted entities."""
+    """Print a CoNLL, HIPE or TEI file back with predicted entities and links."""
     from foxing.api.tag import tag
 
     # As bytes, so that the encoding and the line ends are the file's own.

@@ -126,7 +126,9 @@ class Table:
             chunks = [each._replace(type=spellings.get(each.type, each.type)) for each, _ in pairs]
             links = ["_"] * len(article.tokens)
             for (start, end, _), entity in pairs:
-                cell = "|".join(link.id for link in entity.links) or "_"
+                cell = (
+                    "|".join(link.id for link in entity.links).replace(self.separator, "_") or "_"
+                )
                 links[start:end] = [cell] * (end - start)
             tags = tags_of(chunks, len(article.tokens), scheme)
             for token, tag, link in zip(article.tokens, tags, links, strict=True):

@@ -1,0 +1,1 @@
+"""Makes a knowledge base from dumps, lists and corpora. `build.py` is the way in."""
