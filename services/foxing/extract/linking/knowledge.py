@@ -137,7 +137,7 @@ class KnowledgeBase:
         return [b"".join(parts) for parts in found.values()]
 
     def spellings(self, numbers: list[int]) -> list[str]:
-        query = "SELECT key FROM json_each(?) JOIN spelling ON number = value"
+        query = "SELECT spelling.key FROM json_each(?) JOIN spelling ON number = value"
         return [key for (key,) in self._rows(query, (json.dumps(numbers),))]
 
     def _rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
