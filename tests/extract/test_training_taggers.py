@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import foxing
-from foxing.api.train_entities import variation
+from foxing.api.tagger_training import variation
 from foxing.document.tags import chunks_of
 from foxing.extract.training.passages import Passage, cut
 
@@ -43,8 +43,9 @@ def corpus(path, sentences, seed):
             "epochs": 12,
             "vocabulary": 2000,
         },
+        {"encoder": "dslim/bert-base-NER", "layers": 0, "epochs": 8, "vocabulary": 2000},
     ],
-    ids=lambda recipe: recipe.get("system", "encoder"),
+    ids=lambda recipe: recipe.get("system") or f"encoder-{recipe['layers']}",
 )
 def test_each_system_learns_and_its_folder_tags_a_long_text(tmp_path, recipe):
     model, gold = tmp_path / "model", corpus(tmp_path / "gold", 100, seed=1)

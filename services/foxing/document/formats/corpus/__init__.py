@@ -1,48 +1,89 @@
-"""Corpora that are annotated with entities: CoNLL, HIPE and TEI, plain or gzipped."""
+"""Annotated corpora, plain or gzipped: CoNLL, HIPE and TEI; ACE, Histo, LitBank and DAnIEL."""
 
-import gzip
 import io
-import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from foxing.document.formats import is_markup, read_document, read_limited
-from foxing.document.formats.corpus import conll, hipe
+from foxing.document.formats import is_markup, read_document
+from foxing.document.formats.corpus import conll, daniel, hipe, triggers
 from foxing.document.formats.corpus.table import Table
-from foxing.document.formats.plain import read_plain
-from foxing.errors import BadItem, WrongCall
+from foxing.document.formats.plain import blaming, decode, read_file
+from foxing.errors import BadItem
 from foxing.v1.document_pb2 import Document
+
+read_bytes = read_file
+
+_APF = ".apf.xml"
+_IN_FOLDERS = (_APF, ".jsonl", ".tsv", ".conll", ".txt")
 
 
 def is_edition(path: Path) -> bool:
-    return is_markup(path.name.removesuffix(".gz"))
+    return is_markup(_plain_name(path))
 
 
 def read_table(path: Path, tag_column: int | None = None) -> Table:
     """A CoNLL or HIPE file. `tag_column` counts from 0."""
-    data = read_bytes(path)
-    try:
-        read_plain(data)  # Refuses other encodings, with advice.
-        lines = io.StringIO(data.decode("utf-8-sig"), newline="").readlines()
+    data = read_file(path)
+    with blaming(path):
+        lines = io.StringIO(decode(data), newline="").readlines()
         table = hipe.read(lines) if hipe.is_hipe(lines) else conll.read(lines, tag_column)
-    except BadItem as error:
-        raise BadItem(f"{path}: {error}") from error
-    if not table.articles:
-        raise BadItem(f"{path}: it has no tokens")
+        if not table.articles:
+            raise BadItem("it has no tokens")
     return table
 
 
 def read_annotated(path: Path, tag_column: int | None = None) -> list[Document]:
-    """The documents of a corpus in any of the formats, with their entities."""
-    if is_edition(path):
-        return [read_document(io.BytesIO(read_bytes(path)), path.name.removesuffix(".gz"))]
-    return [article.document() for article in read_table(path, tag_column).articles]
+    """The documents of a file or folder in any of the formats, with their entities or events."""
+    return [document for _, document in _named(path, tag_column, as_events=False)]
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            return read_limited(file)  # type: ignore[arg-type]
-    except (BadItem, EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise BadItem(f"{path}: {error}") from error
-    except OSError as error:
-        raise WrongCall(f"{path} cannot be read: {error.strerror}.") from error
+def read_events(path: Path, tag_column: int | None = None) -> list[tuple[str, Document]]:
+    """The documents with their names. A table's tags mark triggers, whatever their types."""
+    return list(_named(path, tag_column, as_events=True))
+
+
+def has_events(documents: Iterable[Document]) -> bool:
+    return any(document.events for document in documents)
+
+
+def is_table(path: Path) -> bool:
+    listed = _plain_name(path).endswith((".json", ".jsonl"))
+    return not (path.is_dir() or listed or is_edition(path))
+
+
+def _named(path: Path, tag_column: int | None, as_events: bool) -> Iterator[tuple[str, Document]]:
+    name = _plain_name(path)
+    if path.is_dir():
+        for file in _files_in(path):
+            yield from _named(file, tag_column, as_events)
+    elif name.endswith(_APF):
+        from foxing.document.formats.corpus import apf
+
+        yield name.removesuffix(_APF), apf.read(path)
+    elif name.endswith(".jsonl"):
+        yield from daniel.read_lines(path)
+    elif name.endswith(".json"):
+        yield from daniel.read_index(path)
+    elif is_edition(path):
+        yield Path(name).stem, read_document(io.BytesIO(read_file(path)), name)
+    else:
+        table = read_table(path, tag_column)
+        if as_events or triggers.marks_triggers(table):
+            documents = triggers.read(table)
+        else:
+            documents = [article.document() for article in table.articles]
+        for article, document in zip(table.articles, documents, strict=True):
+            yield article.name or Path(name).stem, document
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Those of one kind, so that a corpus's notes are not taken for a part of it."""
+    files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
+    for suffix in _IN_FOLDERS:
+        if found := [file for file in files if _plain_name(file).endswith(suffix)]:
+            return found
+    raise BadItem(f"{folder}: it holds no corpus files ({', '.join(_IN_FOLDERS)})")
+
+
+def _plain_name(path: Path) -> str:
+    return path.name.removesuffix(".gz")
