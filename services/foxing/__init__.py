@@ -21,10 +21,15 @@ if TYPE_CHECKING:
     from foxing.api.doctor import doctor as doctor
     from foxing.api.engine_comparison import compare_engines as compare_engines
     from foxing.api.kb import build_kb as build_kb
+    from foxing.api.kb import find_in_kb as find_in_kb
     from foxing.api.risk import risk as risk
+    from foxing.api.risk import risk_of_log as risk_of_log
     from foxing.api.run import run as run
     from foxing.api.run_folder import stored_items as stored_items
     from foxing.api.score import score_entities as score_entities
+    from foxing.api.search import SearchIndex as SearchIndex
+    from foxing.api.search import search_run as search_run
+    from foxing.api.search import write_synonyms as write_synonyms
     from foxing.api.tag import tag as tag
     from foxing.api.text import text as text
     from foxing.api.train_entities import train_entities as train_entities
@@ -37,6 +42,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "SearchIndex": "api.search",
     "Settings": "runtime.settings",
     "build_kb": "api.kb",
     "compare": "api.compare",
@@ -45,11 +51,14 @@ _HOMES = {
     "doctor": "api.doctor",
     "export": "api.cluster.results",
     "failed": "api.cluster.results",
+    "find_in_kb": "api.kb",
     "prune": "api.cluster.results",
     "retry": "api.cluster.results",
     "risk": "api.risk",
+    "risk_of_log": "api.risk",
     "run": "api.run",
     "score_entities": "api.score",
+    "search_run": "api.search",
     "status": "api.cluster.results",
     "stored_items": "api.run_folder",
     "submit": "api.cluster.submit",
@@ -61,6 +70,7 @@ _HOMES = {
     "train_linker": "api.train_linker",
     "train_recognizer": "api.train_recognizer",
     "wait": "api.cluster.results",
+    "write_synonyms": "api.search",
 }
 
 __all__ = ["BadItem", "FoxingError", "TryLater", "WrongCall"]

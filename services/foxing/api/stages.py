@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from foxing.errors import WrongCall
 from foxing.extract.choice import choose_extractor
-from foxing.runtime.plugins import plugin_fingerprint
+from foxing.runtime.plugins import model_fingerprint, plugin_fingerprint
 from foxing.runtime.stage import StageSpec
 
 DEFAULT_EVENTS = ("epidemic",)
@@ -21,7 +20,7 @@ def ingest_stage(
         "ingest",
         "foxing.ingest.stage:IngestStage",
         given(max_megapixels=max_megapixels, calibration=calibration and str(calibration)),
-        fingerprint=_file_fingerprint("--calibration", calibration),
+        fingerprint=model_fingerprint(Path(calibration)) if calibration else "",
         reads=("source.blob", "truth.blob", "facsimile.blob"),
     )
 
@@ -81,7 +80,11 @@ def extract_stage(
 ) -> StageSpec:
     extractor = choose_extractor(extractor, model)
     options = given(model=str(model) if model else None)
-    parts = [plugin_fingerprint("extractor", extractor, options), _file_fingerprint("--kb", kb)]
+    parts = [plugin_fingerprint("extractor", extractor, options)]
+    if kb:
+        from foxing.extract.linking.knowledge import KnowledgeBase
+
+        parts.append(KnowledgeBase(Path(kb)).fingerprint)
     if events:
         from foxing.extract.events.finder import fingerprint
 
@@ -93,16 +96,6 @@ def extract_stage(
         variant=alias,
         fingerprint=" ".join(filter(None, parts)),
     )
-
-
-def _file_fingerprint(flag: str, path: str | Path | None) -> str:
-    """By size and time, as a knowledge base is too large to read through at each start."""
-    if not path:
-        return ""
-    if not Path(path).is_file():
-        raise WrongCall(f"{flag} takes a file, and {path} is none.")
-    facts = Path(path).stat()
-    return f"{flag} {facts.st_size} {facts.st_mtime_ns}"
 
 
 def given(**values: object) -> dict[str, Any]:

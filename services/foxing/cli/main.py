@@ -13,7 +13,8 @@ from foxing.errors import BadItem, FoxingError, WrongCall
 from foxing.runtime.logs import redact, start_logging
 
 COMMANDS = (
-    *("run", "text", "compare", "tag", "score", "diagnose", "engines", "train"),
+    *("run", "text", "compare", "tag", "score", "search", "risk"),
+    *("diagnose", "engines", "train", "kb"),
     *("serve", "submit", "status", "export", "failed", "prune", "doctor"),
 )
 

@@ -1,5 +1,6 @@
 """What has become of the submitted items: status, failures, and the output folder."""
 
+import contextlib
 import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,13 +8,14 @@ from pathlib import Path
 
 from foxing.api.cluster.connections import Connections
 from foxing.api.plan import DEFAULT_COLLECTION
-from foxing.api.run_folder import sole_writer
+from foxing.api.run_folder import database_in, sole_writer
 from foxing.errors import BadItem, WrongCall
 from foxing.report import outputs
 from foxing.report.summary import Summary
 from foxing.runtime.cluster.broker import Queue, Topics
 from foxing.runtime.cluster.publisher import letter_for
 from foxing.runtime.results import pruning
+from foxing.runtime.results.mirror import mirrored
 from foxing.runtime.results.schema import Status
 from foxing.runtime.results.store import Counts
 from foxing.runtime.settings import Settings
@@ -89,9 +91,10 @@ def export(
         if not cluster.results.counts(collection):
             known = ", ".join(cluster.results.counts()) or "none"
             raise WrongCall(f"Nothing was submitted to '{collection}'. Collections: {known}.")
-        with sole_writer(out):
+        with sole_writer(out), contextlib.closing(database_in(out)) as records:
             items = cluster.results.finished(collection)
-            return outputs.write_totals((_written(cluster, i, out, formats) for i in items), out)
+            written = (_written(cluster, item, out, formats) for item in items)
+            return outputs.write_totals(mirrored(written, records, DEFAULT_COLLECTION), out)
 
 
 def prune(*, dry_run: bool = False, settings: Settings | None = None) -> pruning.Pruned:
