@@ -7,6 +7,8 @@ from PIL import Image
 from foxing.align.stage import AlignStage
 from foxing.document.blobs import blob_of_bytes
 from foxing.document.builder import DocumentBuilder, WordText
+from foxing.document.corrections import Change, apply_changes
+from foxing.document.events import Arguments
 from foxing.document.places import Places
 from foxing.report.outputs import write_item, write_totals
 from foxing.score.stage import ScoreStage
@@ -38,6 +40,26 @@ def done(name, text="low tide", reference=None, confidence=0.9, entities=(), fla
         item.reference.text = reference
         AlignStage()(item)
         ScoreStage()(item)
+    return item
+
+
+def estimated(item, cer, gain=0):
+    item.estimated_cer = cer
+    item.quality.low, item.quality.high, item.quality.gain = cer / 2, cer * 2, gain
+    return item
+
+
+def outbreak(name="gazette", uri="https://example.org/Q1"):
+    """A corrected page with a date, a linked entity and an event."""
+    item = done(name, "𝔄 Cholera at Leith\nsince tbe spring", entities=[("LOC", "Leith")])
+    document = item.document
+    document.date = "1832-02-17"
+    apply_changes(document, [Change(26, 27, "h", 0.75)])
+    document.entities[0].links.add(id="Q1", label="Port of Leith", uri=uri, confidence=0.75)
+    document.entities[0].links.add(id="NIL")
+    event = document.events.add(type="epidemic")
+    event.arguments.append(Arguments(document)("disease", 2, 9, "cholera"))
+    event.arguments.add(role="location", value="United Kingdom")
     return item
 
 

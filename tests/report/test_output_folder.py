@@ -1,4 +1,5 @@
 import contextlib
+import csv
 import json
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from foxing.report.outputs import (
     write_totals,
 )
 from foxing.v1.item_pb2 import Flag, Item
-from tests.report.items import done, failed
+from tests.report.items import done, estimated, failed, outbreak
 
 
 def files_in(folder):
@@ -124,7 +125,7 @@ def test_each_item_has_a_line_with_its_entities_and_errors(tmp_path):
     (quay, torn), summary = totals(items, tmp_path)
     box = {"page": 0, "left": 30, "top": 0, "right": 80, "bottom": 20}
     entity = {"type": "LOC", "text": "Leith", "start": 3, "end": 8, "confidence": 0.5}
-    assert quay["entities"] == [entity | {"boxes": [box]}]
+    assert quay["entities"] == [entity | {"boxes": [box], "link": None, "other_links": []}]
     assert (quay["status"], quay["error"], quay["estimated_cer"]) == ("done", None, None)
     assert (quay["cer"], quay["wer"], quay["confidence"], quay["events"]) == (1 / 8, 0.5, 0.9, [])
     assert (torn["status"], torn["error"]) == ("failed", "the image is truncated")
@@ -133,6 +134,57 @@ def test_each_item_has_a_line_with_its_entities_and_errors(tmp_path):
     assert summary["confusions"] == [{"reference": "e", "output": "i", "count": 1}]
     model = ConfusionModel.from_json((tmp_path / "confusions.json").read_bytes())
     assert model.probability("e", "i") == 0.5
+
+
+def test_a_line_has_links_events_corrections_and_the_date(tmp_path):
+    (record,), summary = totals([outbreak()], tmp_path)
+    [entity], [event] = record["entities"], record["events"]
+    assert entity["link"] == {
+        "id": "Q1",
+        "label": "Port of Leith",
+        "uri": "https://example.org/Q1",
+        "confidence": 0.75,
+    }
+    assert [link["id"] for link in entity["other_links"]] == ["NIL"]
+    assert (record["date"], event["type"]) == ("1832-02-17", "epidemic")
+    assert [
+        (a["role"], a["value"], a["start"], a["end"], len(a["boxes"])) for a in event["arguments"]
+    ] == [
+        ("disease", "cholera", 2, 9, 1),
+        ("location", "United Kingdom", None, None, 0),
+    ]
+    assert record["corrections"] == [
+        {"start": 26, "end": 27, "original": "b", "corrected": "h", "confidence": 0.75}
+    ]
+    assert (summary["events"], summary["linked"], summary["corrections"]) == ({"epidemic": 1}, 1, 1)
+
+
+def test_a_runs_events_are_one_table(tmp_path):
+    write_totals([outbreak("=a"), done("quiet"), outbreak("b")], tmp_path)
+    with (tmp_path / "events.csv").open(encoding="utf-8-sig", newline="") as table:
+        rows = [(row["item"], row["date"], row["value"]) for row in csv.DictReader(table)]
+    values = ("cholera", "United Kingdom")
+    assert rows == [(name, "1832-02-17", value) for name in ("'=a", "b") for value in values]
+
+
+def test_the_text_as_it_was_read_is_kept_as_long_as_its_corrections(tmp_path):
+    write_item(outbreak("quay"), tmp_path)
+    original = tmp_path / "original/quay.txt"
+    assert original.read_bytes().endswith(b"since tbe spring\n")
+    assert (tmp_path / "text/quay.txt").read_bytes().endswith(b"since the spring\n")
+    original.rename(tmp_path / "aside")
+    assert not has_outputs(Item(name="quay", id="1"), tmp_path)
+    write_item(outbreak("quay"), tmp_path)
+    write_item(done("quay", id="uncorrected"), tmp_path)
+    assert not original.exists()
+
+
+def test_the_runs_estimate_is_over_the_characters_that_have_one(tmp_path):
+    items = [estimated(done("a", "a" * 10), 0.2), estimated(done("b", "b" * 90), 0.0), done("c")]
+    records, summary = totals(items, tmp_path)
+    assert [record["estimated_cer_interval"] for record in records] == [[0.1, 0.4], [0, 0], None]
+    assert (summary["estimated"], summary["estimated_cer"]) == (2, 0.02)
+    assert summary["estimated_cer_interval"] == [0.01, 0.04]
 
 
 def test_totals_are_sums_of_counts_and_not_means_of_rates(tmp_path):

@@ -1,3 +1,4 @@
+import csv
 import io
 import shutil
 
@@ -10,7 +11,8 @@ from foxing.report.outputs import write_item, write_totals
 from foxing.report.pairing import Contestant, compare, measure_pages
 from foxing.v1.document_pb2 import Document
 from foxing.v1.item_pb2 import Flag, Item
-from tests.report.items import done, failed, scanned, write_run
+from foxing.v1.quality_pb2 import REREAD_REPLACED
+from tests.report.items import done, estimated, failed, outbreak, scanned, write_run
 from tests.support.needs import program
 
 MARKUP = "</script><!--<img/src=x/onerror=document.title='broken'>&amp;${x}$data#?%41"
@@ -67,7 +69,7 @@ def names(page):
 
 
 def open_page(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
+    page.locator("#list").get_by_role("link", name=name, exact=True).click()
     expect(page.locator("#page-name")).to_have_text(name)
 
 
@@ -90,6 +92,48 @@ def test_without_references_the_least_confident_come_first(visit, tmp_path):
     expect(names(page)).to_have_text(["b", "c", "a"])
     expect(page.locator("#distribution h2")).to_have_text("Confidence")
     expect(page.get_by_role("button", name="CER")).to_have_count(0)
+
+
+def test_the_work_list_goes_by_what_reading_again_would_repair_and_can_be_saved(visit, tmp_path):
+    pages = [("ours", 0.3, 0), ("=short", 0.2, 12.4), ("long", 0.1, 300), ("clean", 0.01, 0)]
+    items = [estimated(done(name), cer, gain) for name, cer, gain in pages]
+    items[0].quality.reread, items[0].quality.other_cer = REREAD_REPLACED, 0.45
+    page = visit(write_run(items, tmp_path))
+    expect(names(page)).to_have_text(["long", "=short", "ours", "clean"])
+    expect(page.locator("#list .interval").first).to_have_text("5.0% to 20.0%")
+    expect(page.locator("#totals")).to_contain_text("Estimated CER15.")
+    with page.expect_download() as saved:
+        press(page, "Save as CSV")
+    rows = csv.DictReader(io.StringIO(saved.value.path().read_text("utf-8-sig")))
+    assert [(row["name"], row["gain"]) for row in rows][:2] == [
+        ("long", "300"),
+        ("'=short", "12.4"),
+    ]
+    open_page(page, "ours")
+    expect(page.locator(".notice")).to_contain_text("replaced OCR with an estimated CER of 45.0%")
+
+
+def test_links_events_and_corrections_are_shown(visit, tmp_path):
+    page = visit(write_run([scanned(outbreak()), done("quiet")], tmp_path))
+    entry = page.get_by_role("link", name="Port of Leith (Q1)")
+    expect(entry).to_have_attribute("href", "https://example.org/Q1")
+    expect(page.locator("#event-list")).to_contain_text("disease cholera location United Kingdom")
+    page.get_by_label("Search").fill("1832-02")
+    page.get_by_role("link", name="epidemic in gazette").click()
+    assert page.locator("#text").text_content() == "𝔄 Cholera at Leith\nsince the spring"
+    expect(page.locator("#text .in-event")).to_have_text("Cholera")
+    expect(page.locator("#text .corrected")).to_have_text("h")
+    expect(page.locator("#scan .events rect")).to_have_count(1)
+    press(page, "Events")
+    expect(page.locator("#reading tbody")).to_contain_text("United Kingdom")
+    press(page, "Corrections")
+    assert page.locator("#reading :is(del, ins)").all_text_contents() == ["b", "h"]
+
+
+def test_only_a_web_address_becomes_a_link(visit, tmp_path):
+    page = visit(write_run([outbreak(uri="javascript:void(0)")], tmp_path))
+    expect(page.locator("#name-list")).to_contain_text("Port of Leith")
+    expect(page.get_by_role("link", name="Port of Leith")).to_have_count(0)
 
 
 def test_text_read_on_a_blank_page_counts_among_the_worst(visit, tmp_path):
@@ -175,6 +219,8 @@ def test_it_fits_a_phone(visit, report):
 def test_users_text_stays_text(visit, tmp_path, standalone):
     item = done(MARKUP, f"a {MARKUP}", "a", entities=[(MARKUP, MARKUP)])
     item.document.warnings.append(MARKUP)
+    item.document.entities[0].links.add(id=MARKUP, label=MARKUP, uri=f"https://{MARKUP}")
+    item.document.events.add(type=MARKUP, arguments=[{"role": MARKUP, "value": MARKUP}])
     items = [item, failed("torn", MARKUP)]
     if standalone:
         write_standalone(items, tmp_path / "report.html", MARKUP)

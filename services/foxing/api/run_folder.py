@@ -28,7 +28,7 @@ class RunFolder:
     def __init__(self, out: Path, formats: Sequence[str]) -> None:
         self._out, self._formats = out, formats
         self.scratch = out / STATE_FOLDER / "scratch"
-        self.database = _database_in(out)
+        self.database = database_in(out)
         self._results = Results(self.database)
         self._blobs = BlobStore(str(out / STATE_FOLDER / "blobs"))
 
@@ -116,9 +116,9 @@ def stored_items(out: str | Path) -> Iterator[Item]:
     """A run's items, done and failed, in name order."""
     if not (Path(out) / STATE_FOLDER).is_dir():
         raise WrongCall(f"{out} is not the output folder of a run.")
-    with contextlib.closing(_database_in(Path(out))) as database:
+    with contextlib.closing(database_in(Path(out))) as database:
         yield from Results(database).finished(DEFAULT_COLLECTION)
 
 
-def _database_in(out: Path) -> Database:
+def database_in(out: Path) -> Database:
     return Database(sqlite_url(out.absolute() / STATE_FOLDER / "results.sqlite"))

@@ -1,6 +1,7 @@
-"""The words for causes and flags in files, metrics and messages."""
+"""The words for the enumerations in files, metrics and messages."""
 
 from foxing.v1.item_pb2 import Cause, Flag
+from foxing.v1.quality_pb2 import Reread
 
 
 def cause_name(cause: Cause.ValueType) -> str:
@@ -9,3 +10,7 @@ def cause_name(cause: Cause.ValueType) -> str:
 
 def flag_name(flag: Flag.ValueType) -> str:
     return Flag.Name(flag).removeprefix("FLAG_").lower()
+
+
+def reread_name(outcome: Reread.ValueType) -> str:
+    return Reread.Name(outcome).removeprefix("REREAD_").lower()

@@ -3,6 +3,7 @@
 import pkgutil
 from typing import NamedTuple
 
+from foxing.document.corrections import original_text
 from foxing.v1.item_pb2 import Item
 
 
@@ -25,8 +26,18 @@ FORMATS = {
     "csv": Format(".csv", "foxing.document.formats.tables:write_csv"),
     "icdar": Format(".txt", "foxing.document.formats.icdar:write_icdar"),
 }
+#: The text as it was read. It cannot be asked for: every corrected item has it.
+ORIGINAL = "original"
+FILES = FORMATS | {ORIGINAL: Format(".txt", f"{__name__}:write_original")}
 
 
 def write_text(item: Item) -> bytes:
-    text = item.document.text
+    return _text_file(item.document.text)
+
+
+def write_original(item: Item) -> bytes:
+    return _text_file(original_text(item.document))
+
+
+def _text_file(text: str) -> bytes:
     return f"{text}\n".encode() if text else b""

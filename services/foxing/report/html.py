@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Iterable, Iterator
 from importlib import resources
+from itertools import islice
 from pathlib import Path
 from string import Template
 from typing import BinaryIO, NamedTuple
@@ -11,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 import msgspec
 
 from foxing.report.comparison import Comparison
+from foxing.report.events import MOST_EVENTS, ListedEvent, listed_events
 from foxing.report.names import NameIndex
 from foxing.report.page_data import page_data, page_key
 from foxing.report.records import Record, record_of
@@ -18,7 +20,10 @@ from foxing.report.summary import Summary, summarize
 from foxing.runtime.files import open_whole
 from foxing.v1.item_pb2 import Item
 
-_SCRIPTS = ("elements", "plots", "list", "overview", "names", "scan", "text", "page", "main")
+_SCRIPTS = (
+    *("elements", "plots", "list", "overview", "names", "events"),
+    *("scan", "text", "page", "main"),
+)
 _ROWS_IN_A_BLOCK = 1000
 
 
@@ -36,6 +41,11 @@ class Row(NamedTuple):
     confidence: float | None
     words: int | None
     entities: int | None
+    interval: tuple[float, float] | None
+    gain: float | None
+    events: int | None
+    corrections: int | None
+    date: str | None
 
 
 def write_standalone(items: Iterable[Item], path: Path, title: str = "Comparison") -> Summary:
@@ -55,21 +65,26 @@ def write_report(
     opening, closing = _frame()
     file.write(opening)
     index = NameIndex()
-    summary = summarize(_listing(results, file, index))
+    events: list[ListedEvent] = []
+    summary = summarize(_listing(results, file, index, events))
     summary.comparison = comparison
     run = {"title": title, "summary": summary, "fields": Row._fields, "names": index.names()}
-    file.write(_block('id="run"', run))
+    file.write(_block('id="run"', run | {"events": events}))
     file.write(closing)
     return summary
 
 
 def _listing(
-    results: Iterable[tuple[Item, Record]], file: BinaryIO, index: NameIndex
+    results: Iterable[tuple[Item, Record]],
+    file: BinaryIO,
+    index: NameIndex,
+    events: list[ListedEvent],
 ) -> Iterator[tuple[Item, Record]]:
-    rows: list[Row] = []
+    rows: list[list[object]] = []
     for item, record in results:
-        rows.append(_row(record))
+        rows.append(_trimmed(_row(record)))
         index.add(record)
+        events += islice(listed_events(record), MOST_EVENTS - len(events))
         if len(rows) == _ROWS_IN_A_BLOCK:
             file.write(_block('class="rows"', rows))
             rows.clear()
@@ -101,7 +116,19 @@ def _row(record: Record) -> Row:
         confidence=record.confidence,
         words=record.words if done else None,
         entities=len(record.entities) if done and extracted else None,
+        interval=record.estimated_cer_interval,
+        gain=record.gain or None,
+        events=len(record.events) or None,
+        corrections=len(record.corrections) or None,
+        date=record.date,
     )
+
+
+def _trimmed(row: Row) -> list[object]:
+    cells: list[object] = list(row)
+    while cells[-1] is None:
+        cells.pop()
+    return cells
 
 
 def _block(attribute: str, data: object) -> bytes:

@@ -7,9 +7,11 @@ from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from foxing.document.confusions import ConfusionModel
+from foxing.document.formats.tables import more_rows, spreadsheet
 from foxing.errors import BadItem, WrongCall
+from foxing.report import events
 from foxing.report.comparison import Comparison
-from foxing.report.formats import FORMATS
+from foxing.report.formats import FILES, FORMATS, ORIGINAL
 from foxing.report.html import write_report
 from foxing.report.page_file import Stamp, page_path, page_script, read_stamp
 from foxing.report.records import Record, json_line, record_of
@@ -30,7 +32,8 @@ def write_item(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) 
     """Write a finished item's files. Raises `BadItem` if its name can make no file in `out`."""
     if not _stays_inside(item.name):
         raise BadItem(f"The name {item.name!r} is not a path below the output folder.")
-    files = {_path(item.name, out, name): FORMATS[name].render(item) for name in formats}
+    formats = [*formats, ORIGINAL] if item.document.corrections else formats
+    files = {_path(item.name, out, name): FILES[name].render(item) for name in formats}
     earlier = read_stamp(item.name, out)
     kept = earlier.formats if earlier and earlier.id == item.id else []
     if earlier and not kept:
@@ -45,35 +48,41 @@ def write_item(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) 
 def has_outputs(item: Item, out: Path, formats: Sequence[str] = DEFAULT_FORMATS) -> bool:
     """Whether all of the item's files are there, and were made from the item with this id."""
     stamp = read_stamp(item.name, out)
-    return (
-        stamp is not None
-        and stamp.id == item.id
-        and all(name in stamp.formats and _path(item.name, out, name).is_file() for name in formats)
-    )
+    if stamp is None or stamp.id != item.id:
+        return False
+    needed = {*formats, *{ORIGINAL}.intersection(stamp.formats)}
+    return all(name in stamp.formats and _path(item.name, out, name).is_file() for name in needed)
 
 
 def remove_outputs(name: str, out: Path) -> None:
     """Remove the files that an earlier run wrote for this name, and no others."""
     if stamp := read_stamp(name, out):
-        for format_name in FORMATS.keys() & stamp.formats:
+        for format_name in FILES.keys() & stamp.formats:
             _path(name, out, format_name).unlink(missing_ok=True)
         page_path(name, out).unlink(missing_ok=True)
 
 
 def write_totals(items: Iterable[Item], out: Path, comparison: Comparison | None = None) -> Summary:
-    """Write items.jsonl, summary.json, report.html and confusions.json, reading `items` once."""
+    """Write the files that are of the whole run, reading `items` once."""
     confusions = ConfusionModel()
 
-    def listed(listing: BinaryIO) -> Iterator[tuple[Item, Record]]:
+    def listed(listing: BinaryIO, table: BinaryIO) -> Iterator[tuple[Item, Record]]:
+        table.write(spreadsheet([events.COLUMNS]))
         for item in items:
             record = record_of(item)
             listing.write(json_line(record))
+            if record.events:
+                table.write(more_rows(events.event_rows(record)))
             if record.character_edits is not None:
                 confusions.add(item.alignment, item.scores)
             yield item, record
 
-    with open_whole(out / "items.jsonl") as listing, open_whole(out / "report.html") as report:
-        summary = write_report(listed(listing), report, out.resolve().name, comparison)
+    with (
+        open_whole(out / "items.jsonl") as listing,
+        open_whole(out / "report.html") as report,
+        open_whole(out / "events.csv") as table,
+    ):
+        summary = write_report(listed(listing, table), report, out.resolve().name, comparison)
     write_whole(out / "summary.json", summary_json(summary))
     if summary.scored:
         write_whole(out / "confusions.json", confusions.to_json())
@@ -94,7 +103,7 @@ def _write_all(files: dict[Path, bytes]) -> None:
 
 
 def _path(name: str, out: Path, format_name: str) -> Path:
-    return out / format_name / f"{name}{FORMATS[format_name].suffix}"
+    return out / format_name / f"{name}{FILES[format_name].suffix}"
 
 
 def _stays_inside(name: str) -> bool:

@@ -5,7 +5,8 @@ import hashlib
 
 from foxing.document.alignments import Kind, stretches
 from foxing.document.blobs import read_blob
-from foxing.report.records import Record, confidence_of
+from foxing.report.annotations import confidence_of
+from foxing.report.records import Record
 from foxing.v1.document_pb2 import Line, Page, Region, Word
 from foxing.v1.item_pb2 import Item, Scan
 
@@ -25,12 +26,19 @@ def page_data(item: Item, record: Record) -> dict[str, object]:
     at_hand = preview.WhichOneof("content") is not None
     return {
         "text": item.document.text,
-        "language": item.request.language,
+        "language": record.language,
         "size": _size(item),
         "regions": [_corners(region) for region in regions if region.page == 0],
         "lines": [_span(line, drawn) for line, drawn in lines],
         "words": [_span(word, drawn) for line, drawn in lines for word in line.words],
         "entities": record.entities,
+        "events": record.events,
+        "corrections": record.corrections,
+        "estimate": {
+            "note": record.estimate_note,
+            "reread": record.reread,
+            "other": record.other_estimated_cer,
+        },
         "differences": _differences(item) if item.HasField("alignment") else None,
         "flags": record.flags,
         "warnings": record.warnings,

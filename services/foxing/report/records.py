@@ -5,13 +5,21 @@ from typing import Literal
 import msgspec
 
 from foxing.document.confidence import mean_confidence
+from foxing.document.labels import cause_name, flag_name, reread_name
 from foxing.document.scores import edit_count, rates, reference_length
-from foxing.v1.document_pb2 import Entity, Line, Word
-from foxing.v1.item_pb2 import Cause, Flag, Item, Provenance
+from foxing.report.annotations import (
+    CONFIDENCE_DIGITS,
+    CorrectionRecord,
+    EntityRecord,
+    EventRecord,
+    corrections_of,
+    entities_of,
+    events_of,
+)
+from foxing.v1.item_pb2 import Item, Provenance
 from foxing.v1.score_pb2 import METHOD_ANCHORED, Scores
 
-#: A 32-bit confidence would otherwise be written with 17 digits.
-CONFIDENCE_DIGITS = 4
+ESTIMATE_DIGITS = 5
 
 
 class Errors(msgspec.Struct, kw_only=True):
@@ -45,23 +53,6 @@ class Errors(msgspec.Struct, kw_only=True):
         self.unaligned_output = scores.unaligned_output
 
 
-class PlacedBox(msgspec.Struct):
-    page: int
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-
-class EntityRecord(msgspec.Struct):
-    type: str
-    text: str
-    start: int
-    end: int
-    confidence: float | None
-    boxes: list[PlacedBox]
-
-
 class Maker(msgspec.Struct):
     """What one stage used."""
 
@@ -86,13 +77,37 @@ class Record(Errors, kw_only=True):
     flags: list[str]
     warnings: list[str]
     language: str | None
+    date: str | None
     characters: int
     words: int
     confidence: float | None
-    estimated_cer: float | None
+    estimated_cer: float | None = None
+    #: Holds the true CER 90 times in 100.
+    estimated_cer_interval: tuple[float, float] | None = None
+    #: Why there is no estimate, or only a rough one.
+    estimate_note: str | None = None
+    #: How many characters reading the scan again is expected to repair.
+    gain: float | None = None
+    #: What came of reading existing OCR again, and the estimate of the text that was not kept.
+    reread: str | None = None
+    other_estimated_cer: float | None = None
     entities: list[EntityRecord]
-    events: list[object]
+    events: list[EventRecord]
+    corrections: list[CorrectionRecord]
     provenance: list[Maker]
+
+    def set_estimate(self, item: Item) -> None:
+        quality = item.quality
+        if item.HasField("estimated_cer"):
+            self.estimated_cer = round(item.estimated_cer, ESTIMATE_DIGITS)
+        if quality.HasField("low") and quality.HasField("high"):
+            low, high = (round(bound, ESTIMATE_DIGITS) for bound in (quality.low, quality.high))
+            self.estimated_cer_interval = low, high
+        self.estimate_note = quality.note or None
+        self.gain = None if self.estimated_cer is None else round(quality.gain, 1)
+        self.reread = reread_name(quality.reread) if quality.reread else None
+        if quality.HasField("other_cer"):
+            self.other_estimated_cer = round(quality.other_cer, ESTIMATE_DIGITS)
 
 
 def record_of(item: Item) -> Record:
@@ -104,22 +119,24 @@ def record_of(item: Item) -> Record:
         name=item.name,
         status="failed" if failed else "done",
         error=item.failure.message if failed else None,
-        cause=_plain(Cause.Name(item.failure.cause)) if failed else None,
+        cause=cause_name(item.failure.cause) if failed else None,
         stage=item.failure.stage if failed else None,
         id=item.id,
         source=item.source.file_name,
-        flags=[_plain(Flag.Name(flag)) for flag in result.flags],
+        flags=[flag_name(flag) for flag in result.flags],
         warnings=[*result.document.warnings]
         + [f"In the reference: {warning}" for warning in result.reference.warnings],
         language=result.request.language or result.document.language or None,
+        date=result.document.date or None,
         characters=len(result.document.text),
         words=len(result.document.text.split()),
         confidence=None if confidence is None else round(confidence, CONFIDENCE_DIGITS),
-        estimated_cer=result.estimated_cer if result.HasField("estimated_cer") else None,
-        entities=[_entity_record(entity) for entity in result.document.entities],
-        events=[],
+        entities=entities_of(result.document),
+        events=events_of(result.document),
+        corrections=corrections_of(result.document),
         provenance=[_maker(provenance) for provenance in item.provenance],
     )
+    record.set_estimate(result)
     if result.HasField("scores"):
         record.set_scores(result.scores)
     return record
@@ -135,20 +152,6 @@ def json_line(record: Record) -> bytes:
     return line + b"\n"
 
 
-def confidence_of(part: Word | Line | Entity) -> float | None:
-    return round(part.confidence, CONFIDENCE_DIGITS) if part.HasField("confidence") else None
-
-
-def _entity_record(entity: Entity) -> EntityRecord:
-    boxes = [
-        PlacedBox(place.page, place.box.left, place.box.top, place.box.right, place.box.bottom)
-        for place in entity.places
-    ]
-    return EntityRecord(
-        entity.type, entity.text, entity.start, entity.end, confidence_of(entity), boxes
-    )
-
-
 def _maker(provenance: Provenance) -> Maker:
     return Maker(
         stage=provenance.stage,
@@ -159,8 +162,3 @@ def _maker(provenance: Provenance) -> Maker:
         seed=provenance.seed if provenance.HasField("seed") else None,
         cpu_seconds=round(provenance.cpu_seconds, 4),
     )
-
-
-def _plain(enum_name: str) -> str:
-    """FLAG_NO_REFERENCE gives no_reference."""
-    return enum_name.partition("_")[2].lower()

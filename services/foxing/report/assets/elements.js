@@ -28,6 +28,9 @@ const count = (number) => (number === null ? UNKNOWN : number.toLocaleString("en
 const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 const percent = (share, digits = 1) =>
   share === null ? UNKNOWN : `${(100 * share).toFixed(digits)}%`;
+const percentRange = ([low, high]) => `${percent(low)} to ${percent(high)}`;
+const total = (counts) => Object.values(counts).reduce((sum, each) => sum + each, 0);
+const folded = (text) => text.normalize().toLowerCase();
 const capitalised = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
 /** Makes white space visible. */
@@ -35,6 +38,19 @@ const visible = (text) => text.replaceAll(" ", "␣").replaceAll("\n", "↵");
 
 const figure = (label, value, note) =>
   html("div", {}, html("dt", {}, label), html("dd", {}, value), note && html("dd", {}, note));
+
+function entryName({ id, label }) {
+  if (id === "NIL") return "Not in the knowledge base";
+  return label ? `${label} (${id})` : id;
+}
+
+/** A knowledge base's entry. Only a web address becomes a link. */
+function entry(link) {
+  if (!link) return null;
+  const text = entryName(link);
+  const away = { href: link.uri, target: "_blank", rel: "noreferrer" };
+  return /^https?:\/\//i.test(link.uri ?? "") ? html("a", away, text) : text;
+}
 
 function table(headings, rows) {
   const row = ([first, ...others]) =>

@@ -1,4 +1,4 @@
-// The list of pages. Only a screenful is ever in the document, however long the run.
+// The work list: the pages, worst first. Only a screenful is ever in the document, however long the run.
 
 const ROWS_SHOWN = 100;
 const STATUSES = { failed: "Failed", unread: "Unread", done: "Done", blank: "Blank" };
@@ -8,17 +8,34 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 const pageLink = (row) => `#${row.key}`;
 const statusBadge = (row) => html("span", { class: `badge ${row.status}` }, STATUSES[row.status]);
 
-/** Failed, then unread; then by measured errors, estimated errors or confidence; blank pages last. */
-function badness(row) {
+/** Without references, what reading again would repair counts before the rate of errors. */
+const goesByGain = (rows) =>
+  rows.some((row) => row.gain) && rows.every((row) => row.character_edits === null);
+
+function orderNote(rows) {
+  const has = (field) => rows.some((row) => row[field] !== null);
+  const measure = goesByGain(rows)
+    ? "by how many characters reading the scan again would repair"
+    : has("cer")
+      ? "by their errors against the reference"
+      : has("estimated_cer")
+        ? "by their estimated errors"
+        : "by the engine's confidence";
+  return `Failed and unread pages come first, then the others ${measure}.`;
+}
+
+/** Failed, then unread; then by gain, errors, estimated errors or confidence; blank pages last. */
+function badness(row, byGain) {
   const status = row.status === "blank" && row.character_edits ? "done" : row.status;
   // Text where the reference has none has errors, but no rate.
   const errors = row.cer ?? (row.character_edits ? Number.MAX_VALUE : (row.estimated_cer ?? -1));
-  return [-STATUS_ORDER.indexOf(status), errors, -(row.confidence ?? 1)];
+  return [-STATUS_ORDER.indexOf(status), byGain ? (row.gain ?? 0) : 0, errors, -(row.confidence ?? 1)];
 }
 
 function worstFirst(rows) {
+  const byGain = goesByGain(rows);
   return rows
-    .map((row) => ({ row, by: badness(row) }))
+    .map((row) => ({ row, by: badness(row, byGain) }))
     .sort((one, other) => other.by.map((value, at) => value - one.by[at]).find(Boolean) ?? 0)
     .map(({ row }, rank) => Object.assign(row, { rank }));
 }
@@ -36,7 +53,16 @@ const COLUMNS = [
   { field: "rank", title: "Status", ascending: true, cell: statusBadge },
   { field: "cer", title: "CER", cell: (row) => percent(row.cer, 2) },
   { field: "wer", title: "WER", cell: (row) => percent(row.wer) },
-  { field: "estimated_cer", title: "Estimated CER", cell: (row) => percent(row.estimated_cer) },
+  {
+    field: "estimated_cer",
+    title: "Estimated CER",
+    cell: (row) => [
+      percent(row.estimated_cer),
+      row.interval &&
+        html("span", { class: "interval", title: "90% interval" }, percentRange(row.interval)),
+    ],
+  },
+  { field: "gain", title: "Repairable", cell: (row) => count(row.gain && Math.round(row.gain)) },
   {
     field: "confidence",
     title: "Confidence",
@@ -45,7 +71,23 @@ const COLUMNS = [
   },
   { field: "words", title: "Words", cell: (row) => count(row.words) },
   { field: "entities", title: "Entities", cell: (row) => count(row.entities) },
+  { field: "events", title: "Events", cell: (row) => count(row.events) },
+  { field: "corrections", title: "Corrections", cell: (row) => count(row.corrections) },
+  { field: "date", title: "Published", ascending: true, cell: (row) => row.date ?? UNKNOWN },
 ];
+
+/** As the CSV files of a run: a spreadsheet opens it as it is, and no text becomes a formula. */
+function saveList(rows) {
+  const fields = ["name", "status", "error", ...COLUMNS.slice(2).map(({ field }) => field)];
+  const cell = (value) =>
+    typeof value === "string"
+      ? `"${value.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`
+      : (value ?? "");
+  const lines = [fields, ...rows.map((row) => fields.map((field) => row[field]))];
+  const text = lines.map((line) => `${line.map(cell).join(",")}\r\n`);
+  const href = URL.createObjectURL(new Blob(["\ufeff", ...text], { type: "text/csv" }));
+  html("a", { href, download: "work-list.csv" }).click();
+}
 
 class PageList {
   #rows;
@@ -72,6 +114,8 @@ class PageList {
         this.#columns.map((column) => this.#heading(column)),
       ),
     );
+    byId("list-note").textContent = orderNote(rows);
+    byId("save-list").addEventListener("click", () => saveList(this.chosen));
     byId("find").addEventListener("input", () => this.#choose());
     byId("status").addEventListener("change", () => this.#choose());
     byId("clear-range").addEventListener("click", () => this.limitTo(null));
@@ -105,14 +149,14 @@ class PageList {
   }
 
   #choose() {
-    const sought = byId("find").value.trim().normalize().toLowerCase();
+    const sought = folded(byId("find").value.trim());
     const status = byId("status").value;
     const { field, ascending } = this.#order;
-    const compare = field === "name" ? byName : (one, other) => one - other;
+    const compare = ["name", "date"].includes(field) ? byName : (one, other) => one - other;
     this.chosen = this.#rows
       .filter((row) => !status || row.status === status)
       .filter((row) => !this.#range || this.#range.holds(row))
-      .filter((row) => `${row.name}\n${row.error ?? ""}`.normalize().toLowerCase().includes(sought))
+      .filter((row) => folded([row.name, row.error, row.date].join("\n")).includes(sought))
       .sort(({ [field]: one }, { [field]: other }) => {
         if (one === null || other === null) return (one === null) - (other === null);
         return ascending ? compare(one, other) : compare(other, one);

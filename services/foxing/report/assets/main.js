@@ -4,7 +4,7 @@ function readRows(fields) {
   const blocks = [...document.querySelectorAll("script.rows")];
   const rows = blocks.flatMap((block) => JSON.parse(block.textContent));
   return rows.map((values) =>
-    Object.fromEntries(fields.map((field, index) => [field, values[index]])),
+    Object.fromEntries(fields.map((field, index) => [field, values[index] ?? null])),
   );
 }
 
@@ -18,7 +18,7 @@ function turnPages(event) {
 }
 
 document.addEventListener("DOMContentLoaded", () => {
-  const { title, summary, fields, names } = JSON.parse(byId("run").textContent);
+  const { title, summary, fields, names, events } = JSON.parse(byId("run").textContent);
   const rows = readRows(fields);
   const rowsByLink = new Map(rows.map((row) => [pageLink(row), row]));
   const list = new PageList(rows);
@@ -37,7 +37,9 @@ document.addEventListener("DOMContentLoaded", () => {
   };
   byId("run-title").textContent = title;
   showOverview(summary, rows, list);
-  showNames(names, rows);
+  const rowsByName = new Map(rows.map((row) => [row.name, row]));
+  showNames(names, rowsByName);
+  showEvents(events, summary, rowsByName);
   addEventListener("hashchange", route);
   addEventListener("keydown", turnPages);
   route();

@@ -17,17 +17,24 @@ function headline({ items, done, failed }) {
   return `${counted(done, "page")} done${failed ? `, ${count(failed)} failed` : ""}`;
 }
 
+function estimateNote({ estimated, done, estimated_cer_interval: interval }) {
+  const pages = estimated < done && `on ${counted(estimated, "page")}`;
+  return [interval && percentRange(interval), pages].filter(Boolean).join(", ");
+}
+
 function totals(summary) {
   const { flags, scored, cer_interval: interval } = summary;
   const anchored = summary.method === "anchored";
   const label = (name) => (anchored ? `${name}, anchored` : name);
-  const mentions = Object.values(summary.entities).reduce((sum, each) => sum + each, 0);
+  const [mentions, events] = [total(summary.entities), total(summary.events)];
+  const types = (counts) => counted(Object.keys(counts).length, "type");
+  const { replaced = 0, kept_existing: kept = 0 } = summary.reread;
   const errors = scored && [
     figure(
       label("Character errors"),
       percent(summary.cer, 2),
       interval
-        ? `95% interval ${percent(interval[0])} to ${percent(interval[1])}`
+        ? `95% interval ${percentRange(interval)}`
         : `${count(summary.character_edits)} in ${count(summary.reference_characters)}`,
     ),
     figure(
@@ -45,11 +52,22 @@ function totals(summary) {
   ];
   return [
     errors,
+    summary.estimated_cer !== null &&
+      figure("Estimated CER", percent(summary.estimated_cer), estimateNote(summary)),
     summary.confidence !== null &&
       figure("Confidence", percent(summary.confidence), "The engine's own"),
     figure("Words", count(summary.words), counted(summary.characters, "character")),
     mentions &&
-      figure("Entities", count(mentions), counted(Object.keys(summary.entities).length, "type")),
+      figure(
+        "Entities",
+        count(mentions),
+        summary.linked + summary.nil ? `${count(summary.linked)} linked` : types(summary.entities),
+      ),
+    events && figure("Events", count(events), types(summary.events)),
+    summary.corrections &&
+      figure("Corrections", count(summary.corrections), "The originals are kept"),
+    replaced + kept &&
+      figure("Pages read again", count(replaced + kept), `${count(replaced)} came out better`),
     (flags.unread || flags.blank) &&
       figure("Unread pages", count(flags.unread ?? 0), `And ${count(flags.blank ?? 0)} blank`),
   ];

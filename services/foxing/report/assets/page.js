@@ -37,6 +37,8 @@ function textPanel(page) {
     Text: markedText,
     Differences: page.differences && differences,
     Entities: page.entities.length && entityTable,
+    Events: page.events.length && eventTable,
+    Corrections: page.corrections.length && correctionTable,
     Details: page.provenance.length && (({ provenance }) => provenanceTable(provenance)),
   };
   const names = Object.keys(views).filter((name) => views[name]);
@@ -74,6 +76,14 @@ function pageFigures(row) {
   );
 }
 
+function estimateNotices({ note, reread, other }) {
+  const outcomes = {
+    replaced: `The scan was read again, which replaced OCR with an estimated CER of ${percent(other)}.`,
+    kept_existing: `The scan was read again, at an estimated CER of ${percent(other)}. The existing OCR was kept.`,
+  };
+  return [note && `About the estimated CER: ${note}`, outcomes[reread]].filter(Boolean);
+}
+
 function pageBody(row, page) {
   const notice = (text) => html("p", { class: "notice" }, text);
   if (row.status === "failed") return notice(row.error);
@@ -85,6 +95,7 @@ function pageBody(row, page) {
     row.status === "unread" && notice("The page has ink on it, but no text came back."),
     page.flags.includes("no_reference") &&
       notice("The page has no reference, so it is not scored."),
+    estimateNotices(page.estimate).map(notice),
     page.warnings.map(notice),
     html("div", { class: "panels" }, scan, textPanel(page)),
   ];

@@ -1,11 +1,11 @@
 // A page's scan, with its boxes drawn over it.
 
 const DOUBTFUL_BELOW = 0.8;
-const LAYERS = ["regions", "lines", "words", "entities"];
+const LAYERS = ["regions", "lines", "words", "entities", "events"];
 const KNOWN_TYPES = ["PER", "LOC", "ORG"];
 
 /** The reader's choices, which hold from page to page. */
-const shownLayers = new Set(["lines", "entities"]);
+const shownLayers = new Set(["lines", "entities", "events"]);
 
 const isDoubtful = (span) => span.confidence !== null && span.confidence < DOUBTFUL_BELOW;
 const typeClass = ({ type }) => (KNOWN_TYPES.includes(type) ? type.toLowerCase() : "other");
@@ -27,17 +27,21 @@ function layerShapes(page) {
     const title = page.characters.slice(part.start, part.end).join("") + sureness;
     return rectangle(part.box, isDoubtful(part) && "doubtful", title, part.start);
   };
+  const placed = (part, kind, title) =>
+    part.boxes
+      .filter((box) => box.page === 0)
+      .map(({ left, top, right, bottom }) =>
+        rectangle([left, top, right, bottom], kind, title, part.start),
+      );
   return {
     regions: page.regions.map((box, index) => rectangle(box, null, `Region ${index + 1}`)),
     lines: page.lines.map(span),
     words: page.words.map(span),
     entities: page.entities.flatMap((entity) =>
-      entity.boxes
-        .filter((box) => box.page === 0)
-        .map(({ left, top, right, bottom }) => [left, top, right, bottom])
-        .map((box) =>
-          rectangle(box, typeClass(entity), `${entity.type}: ${entity.text}`, entity.start),
-        ),
+      placed(entity, typeClass(entity), `${entity.type}: ${entity.text}`),
+    ),
+    events: statedArguments(page).flatMap((part) =>
+      placed(part, null, `${part.type}, ${part.role}: ${part.text}`),
     ),
   };
 }

@@ -1,7 +1,9 @@
-// A page's text with its entities, and its differences from the reference.
+// A page's text with what was found and changed in it, and its differences from the reference.
 
 /** A longer difference keeps its own spaces and lines. */
 const LONG_DIFFERENCE = 20;
+/** Characters shown on each side of a correction. */
+const CONTEXT = 20;
 
 /** For each character, the span that covers it. */
 function coverage(spans, length) {
@@ -20,6 +22,23 @@ function* runs(covering, start, end) {
   }
 }
 
+function entityMark(entity, content) {
+  const title = entity.link && entryName(entity.link);
+  return html("mark", { class: typeClass(entity), "data-type": entity.type, title }, content);
+}
+
+const argumentMark = ({ type, role }, content) =>
+  html("span", { class: "in-event", "data-note": `${type}: ${role}` }, content);
+
+const correctionMark = ({ original }, content) =>
+  html("span", { class: "corrected", "data-note": `Read as “${visible(original)}”` }, content);
+
+/** What was only taken out is marked on a character beside it. */
+function withPlace(change, length) {
+  const start = Math.min(change.start, length - 1);
+  return { ...change, start, end: Math.max(change.end, start + 1) };
+}
+
 function markedText(page) {
   const { characters } = page;
   const parts = coverage([...page.lines, ...page.words], characters.length);
@@ -35,22 +54,30 @@ function markedText(page) {
     };
     return html("span", attributes, text);
   };
-  const pieces = [...runs(coverage(page.entities, characters.length), 0, characters.length)];
-  const marked = pieces.map(({ span: entity, from, to }) => {
-    const content = [...runs(parts, from, to)].map(part);
-    return entity
-      ? html("mark", { class: typeClass(entity), "data-type": entity.type }, content)
-      : content;
-  });
+  const stated = statedArguments(page);
+  const layers = [
+    [page.entities, entityMark],
+    [stated, argumentMark],
+    [page.corrections.map((change) => withPlace(change, characters.length)), correctionMark],
+  ].map(([spans, mark]) => ({ covering: coverage(spans, characters.length), mark }));
+  // Each layer's marks lie inside those of the layer before it.
+  const marks = ([layer, ...inner], start, end) =>
+    layer
+      ? [...runs(layer.covering, start, end)].map(({ span, from, to }) =>
+          span ? layer.mark(span, marks(inner, from, to)) : marks(inner, from, to),
+        )
+      : [...runs(parts, start, end)].map(part);
+  const marked = marks(layers, 0, characters.length);
+  const legend = [
+    page.words.some(isDoubtful) &&
+      `Dotted words have a confidence below ${percent(DOUBTFUL_BELOW, 0)}.`,
+    stated.length && "Framed words are part of an event.",
+    page.corrections.length && "A green line marks a correction.",
+  ].filter(Boolean);
   return [
     characters.length === 0 && html("p", { class: "note" }, "This page has no text."),
     html("div", { id: "text", class: "prose", lang: page.language }, marked),
-    page.words.some(isDoubtful) &&
-      html(
-        "p",
-        { class: "note" },
-        `Dotted words have a confidence below ${percent(DOUBTFUL_BELOW, 0)}.`,
-      ),
+    legend.length && html("p", { class: "note" }, legend.join(" ")),
   ];
 }
 
@@ -115,10 +142,27 @@ function differences(page) {
 }
 
 function entityTable(page) {
+  const linked = page.entities.some((entity) => entity.link);
   const row = (entity) => [
     html("mark", { class: typeClass(entity) }, entity.text),
     entity.type,
     percent(entity.confidence, 0),
+    ...(linked ? [entry(entity.link), percent(entity.link?.confidence ?? null, 0)] : []),
   ];
-  return table(["Mention", "Type", "Confidence"], page.entities.map(row));
+  const headings = ["Mention", "Type", "Confidence", ...(linked ? ["Entry", "Its confidence"] : [])];
+  return table(headings, page.entities.map(row));
+}
+
+function correctionTable({ corrections, characters }) {
+  const around = (from, to) => characters.slice(Math.max(from, 0), to).join("");
+  const row = ({ start, end, original, corrected, confidence }) => [
+    [
+      around(start - CONTEXT, start),
+      html("del", {}, visible(original)),
+      html("ins", {}, visible(corrected)),
+      around(end, end + CONTEXT),
+    ],
+    percent(confidence, 0),
+  ];
+  return table(["Change", "Confidence"], corrections.map(row));
 }
