@@ -185,3 +185,24 @@ def test_a_wrong_address_is_a_wrong_call_and_shows_no_password(consumer, site):
     site.default = 503, {}, b""
     with pytest.raises(TryLater, match="503"):
         consumer.read(f"{site.url}/book")
+
+
+def test_a_page_has_the_date_of_its_canvas_its_manifest_or_its_place_in_a_collection(
+    consumer, site
+):
+    dated, undated = site.book("a", [b"1", b"2"]), site.book("b", [b"3"])
+    site.answers["/a/manifest.json"]["navDate"] = "1824-02-17T00:00:00Z"
+    site.answers["/a/manifest.json"]["items"][0]["navDate"] = "1824-02-16T00:00:00+01:00"
+    url = site.collection("all", [dated, undated])
+    for member in site.answers["/all"]["items"]:
+        member["navDate"] = "1900-01-02T00:00:00Z"
+    assert [each.date for each in consumer.read(url)] == ["1824-02-16", "1824-02-17", "1900-01-02"]
+
+
+@pytest.mark.parametrize(("region", "whole"), [("0,0,20,30", True), ("5,5,10,10", False)])
+def test_an_image_on_part_of_a_canvas_does_not_stand_for_it(consumer, site, region, whole):
+    url = site.book("a", [b"1"])
+    [canvas] = site.answers["/a/manifest.json"]["items"]
+    canvas |= {"id": "c", "width": 20, "height": 30}
+    canvas["items"][0]["items"][0]["target"] = f"c#xywh={region}"
+    assert [each.canvas is not None for each in consumer.read(url)] == [whole]

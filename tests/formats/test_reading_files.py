@@ -46,6 +46,22 @@ def test_plain_text_reads_the_same_however_it_was_saved(saved):
     assert read(saved, "a.txt").text == "Quay\nwall"
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_its_mark_is_read(encoding):
+    assert read("\ufeffZürich\r\n港\r\n".encode(encoding), "a.txt").text == "Zürich\n港"
+
+
+@pytest.mark.parametrize("kind", ZURICH)
+@pytest.mark.parametrize("name", ["page.xml", "page.txt"])
+@pytest.mark.parametrize(
+    ("mark", "declared", "encoding"),
+    [("\ufeff", "UTF-8", "utf-16-be"), ("\ufeff\r\n", "latin1", "utf-8"), ("", "utf-16", "utf-8")],
+)
+def test_a_stale_declaration_changes_nothing(kind, name, mark, declared, encoding):
+    saved = f'{mark}<?xml version="1.0" encoding="{declared}"?>{ZURICH[kind]}'.encode(encoding)
+    assert read(saved, name).text == "to Zürich\nby sea"
+
+
 def test_a_late_accent_is_still_utf8():
     assert read("a" * 1100 + " Zürich", "a.txt").text.endswith(" Zürich")
 
@@ -132,6 +148,44 @@ def test_alto_follows_its_reading_order():
     assert read(alto(blocks, head=order)).text == "Tides\nFares"
 
 
+def test_the_first_of_altos_reading_orders_counts_and_may_name_words():
+    groups = "".join(f'<OrderedGroup><ElementRef REF="{o}"/></OrderedGroup>' for o in ("t a", "t"))
+    blocks = alto_block("Fares", name="a") + alto_block('<String ID="t" CONTENT="Tides"/>')
+    assert read(alto(blocks, head=f"<ReadingOrder>{groups}</ReadingOrder>")).text == "Tides\nFares"
+
+
+@pytest.mark.parametrize(
+    ("following", "order"), [({"a": "c", "c": "b"}, "acbd"), ({"a": "b", "b": "a"}, "cdab")]
+)
+def test_older_alto_follows_each_blocks_next(following, order):
+    blocks = "".join(alto_block(name, name=name) for name in "abcd")
+    for name, other in following.items():
+        blocks = blocks.replace(f' ID="{name}"', f' ID="{name}" IDNEXT="{other}"')
+    assert read(alto(blocks, version=2)).text.split() == list(order)
+
+
+def test_older_altos_baseline_is_one_height():
+    block = alto_block(string(10)).replace(
+        "<TextLine>", '<TextLine BASELINE="8" HPOS="10" VPOS="0" WIDTH="30" HEIGHT="10">'
+    )
+    assert [(p.x, p.y) for p in lines_of(read(alto(block)))[0].baseline] == [(10, 8), (40, 8)]
+
+
+def test_transkribus_tags_count_from_the_lines_own_start_and_nest_across_lines():
+    first = (
+        "person {offset:5; length:3; continued:true;} place {offset:5; length:3; continued:true;}"
+    )
+    second = (
+        "person {offset:0; length:4; continued:true;} place {offset:0; length:2; continued:true;}"
+    )
+    lines = "".join(
+        f'<TextLine custom="{custom}">{equivalent(text)}</TextLine>'
+        for custom, text in ((first, "  to Ada"), (second, "Voss"))
+    )
+    found = read(page(f"<TextRegion>{lines}</TextRegion>")).entities
+    assert [(e.type, e.text) for e in found] == [("LOC", "Ada Vo"), ("PER", "Ada Voss")]
+
+
 def test_an_unordered_group_keeps_the_order_it_is_written_in():
     order = '<UnorderedGroup><RegionRef regionRef="t"/><RegionRef regionRef="f"/></UnorderedGroup>'
     regions = page_region("f", "Fares") + page_region("t", "Tides")
@@ -203,6 +257,26 @@ def test_hocr_may_be_loose_html_with_a_long_header_and_no_words():
     head = f"<meta charset=utf-8><!-- {'x' * 8192} -->"
     content = hocr("<span class=ocr_line>low&nbsp;<b>tide</b> é</span><br>", head)
     assert read(content, "page.html").text == "low tide é"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<p class="ocr_par"><span class="ocr_dropcap">L</span>ow tide<br/>at noon</p>',
+        '<div class="ocr_carea"><h1>Low tide</h1><span class="ocr_line">at noon</span></div>',
+        '<span class="ocr_line">Low <ins>tide</ins><del>ticle</del></span>at noon',
+        '<p class=ocr_par title="order 2">at noon<p class=ocr_par title="order 1">Low tide',
+        '<table class="ocr_table"><tr><td>Low<td>tide<tr><td>at noon</table>',
+    ],
+)
+def test_hocr_loses_no_text_that_is_not_marked_as_a_line(body):
+    assert read(hocr(body, "<title>Not on the page</title>")).text == "Low tide\nat noon"
+
+
+def test_hocr_may_give_a_polygon_and_a_level_baseline():
+    [line] = lines_of(read(hocr('<p class="ocr_line" title="poly 1 2 9 2 5 8; baseline -1">a</p>')))
+    assert corners(line.box) == (1, 2, 9, 8)
+    assert [(point.x, point.y) for point in line.baseline] == [(1, 7), (9, 7)]
 
 
 def test_abbyy_characters_make_words_without_the_rejected_readings():

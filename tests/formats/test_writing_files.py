@@ -66,22 +66,6 @@ def spans(document):
     return [(entity.start, entity.end, entity.type) for entity in document.entities]
 
 
-@pytest.fixture(scope="module")
-def schemas(corpora):
-    folder = corpora / "formats/xsd"
-
-    class Local(etree.Resolver):
-        def resolve(self, url, _, context):
-            return self.resolve_filename(str(folder / url.rpartition("/")[2]), context)
-
-    parser = etree.XMLParser()
-    parser.resolvers.add(Local())
-    files = {"alto": "alto-4-3.xsd", "page": "pagecontent.xsd"}
-    return {
-        kind: etree.XMLSchema(etree.parse(folder / name, parser)) for kind, name in files.items()
-    }
-
-
 @pytest.mark.parametrize("kind", ["alto", "page", "hocr", "tei"])
 @given(document=documents())
 def test_writing_then_reading_keeps_text_order_boxes_and_entities(kind, document):

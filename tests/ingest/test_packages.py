@@ -195,6 +195,51 @@ def test_a_bad_archive_is_refused(tmp_path, monkeypatch, member, size, message):
     assert not list(tmp_path.rglob("*.txt"))
 
 
+def test_a_page_is_found_in_any_of_its_places_and_never_vanishes(tmp_path):
+    (tmp_path / "a.xml").write_text(alto(alto_block("quay")))
+    listed = mets({"OCR": ["a.xml"]}, [("", ["a.xml"]), ("", ["unlisted"])])
+    mirrored = listed.replace("<FLocat", '<FLocat xlink:href="urn:nbn:1"/><FLocat')
+    (tmp_path / "mets.xml").write_text(mirrored)
+    found, lost = discover(tmp_path)
+    assert found.source.file_name == "a.xml"
+    assert "it names no file" in lost.failure.message
+
+
+def test_mets_2_is_read(tmp_path):
+    (tmp_path / "a.xml").write_text(alto(alto_block("quay")))
+    (tmp_path / "mets.xml").write_text(
+        '<mets xmlns="http://www.loc.gov/METS/v2"><fileSec><file ID="f"><FLocat LOCREF="a.xml"/>'
+        '</file></fileSec><structSec><structMap><div><fptr FILEID="f"/></div></structMap>'
+        "</structSec></mets>"
+    )
+    assert text(tmp_path / "mets.xml") == "quay"
+
+
+def test_links_may_go_by_labels():
+    logical = (
+        '<structMap TYPE="LOGICAL"><div ID="x" TYPE="article" xlink:label="story"/></structMap>'
+        '<structLink><smLink xlink:from="story" xlink:to="front"/></structLink>'
+    )
+    package = Mets(mets({"OCR": ["a"]}, [('xlink:label="front"', ["a"])], logical).encode())
+    [(_, [area])] = package.articles()
+    assert area.file.href == "a"
+
+
+def test_names_in_an_archive_from_a_mac_keep_their_accents(tmp_path):
+    with zipfile.ZipFile(archive := tmp_path / "box.zip", "w") as packed:
+        packed.writestr("Gen__ve.txt", "quay")
+    archive.write_bytes(archive.read_bytes().replace(b"Gen__ve", "Genève".encode()))
+    assert [item.name for item in discover(archive, tmp_path / "scratch")] == ["box/Genève"]
+
+
+def test_one_member_never_overwrites_another(tmp_path):
+    with zipfile.ZipFile(archive := tmp_path / "box.zip", "w") as packed:
+        packed.writestr("a/1.txt", "one")
+        packed.writestr("a\\1.txt", "another")
+    [item] = discover(archive, tmp_path / "scratch")
+    assert "two files named" in item.failure.message
+
+
 def test_a_truncated_archive_is_named(tmp_path):
     (tmp_path / "a.zip").write_bytes(b"PK\3\4 and no more")
     [item] = discover(tmp_path / "a.zip", tmp_path / "scratch")

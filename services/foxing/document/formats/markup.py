@@ -15,30 +15,31 @@ Element: TypeAlias = etree._Element
 
 SCHEMA_LOCATION = "{http://www.w3.org/2001/XMLSchema-instance}schemaLocation"
 
-_TOO_DEEP = "its elements are nested over 256 deep"
 _HTML_START = re.compile(rb"<html[\s>]", re.IGNORECASE)
 _HTML_END = re.compile(rb"</html\s*>", re.IGNORECASE)
 _DECLARED = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=["']?([\w-]+)""", re.I)
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Editors that save with a byte-order mark leave the declaration as it was. .NET declares UTF-16
+# in files of UTF-8.
+_KNOWN_ENCODING = re.compile(rb"\xef\xbb\xbf|\xff\xfe|\xfe\xff|<\?xml[^<>]*(?i:utf-16)")
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^<>]*\?>")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse(data: bytes) -> Element:
     """Nothing outside `data` is ever opened, and a file that declares entities is refused."""
-    if data.startswith(_BYTE_ORDER_MARKS):
-        # An editor that saves in another encoding leaves the declaration as it was.
+    if _KNOWN_ENCODING.match(data):
         data = codecs.BOM_UTF8 + _XML_DECLARATION.sub("", decode(data)).encode()
     parser = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False)
     try:
         root = etree.fromstring(data.strip(b" \t\r\n\x1a"), parser)
     except etree.XMLSyntaxError as error:
-        if "Excessive depth" in error.msg:
-            raise BadItem(_TOO_DEEP) from error
+        if limit := _limit_met(error.msg):
+            raise BadItem(limit) from error
         # HTML need not be XML, but its parser would also accept a file that was cut off.
         if _HTML_START.search(data) and _HTML_END.search(data) and b"<!ENTITY" not in data:
             return _parse_html(data)
-        raise BadItem(f"broken XML: {error.msg}") from error
+        advice = "; save it as UTF-8" if "encoding" in error.msg else ""
+        raise BadItem(f"broken XML: {error.msg}{advice}") from error
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
         raise BadItem("it declares XML entities, which are refused; write their text out instead")
@@ -59,10 +60,19 @@ def _parse_html(data: bytes) -> Element:
     root = etree.fromstring(text.encode(), parser)
     # At one of its limits this parser stops, and gives what it has so far.
     for fatal in parser.error_log.filter_from_fatals():
-        raise BadItem(_TOO_DEEP if "Excessive depth" in fatal.message else fatal.message)
+        raise BadItem(_limit_met(fatal.message) or f"broken HTML: {fatal.message}")
     if root is None:
         raise BadItem("it is HTML with nothing in it")
     return root
+
+
+def _limit_met(message: str) -> str:
+    """In the user's words. The parser's own messages name options that only programmers have."""
+    if "Excessive depth" in message:
+        return "its elements are nested over 256 deep"
+    if "XML_PARSE_HUGE" in message or "huge text" in message:
+        return "it has over 10 MB of text in one element or attribute; split that"
+    return ""
 
 
 def local_name(element: Element) -> str:

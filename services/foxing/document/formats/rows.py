@@ -16,6 +16,8 @@ Column = str | tuple[str, ...]
 
 _SEPARATORS = "\t;,|"
 _MAX_TITLE_LINES = 30
+# It ends a table that was copied out of Markdown.
+_FENCE = ["```"]
 
 
 class NoHeader(BadItem):
@@ -64,7 +66,7 @@ def parse_rows(
                     f"line {line} has more cells than the header; "
                     f"put quotes around a cell that holds {separator!r}"
                 )
-            if any(cells) and cells != header:
+            if any(cells) and cells not in (header, _FENCE):
                 row = Row(zip(columns, cells, strict=False))
                 row.line = line
                 yield row

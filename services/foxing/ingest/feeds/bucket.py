@@ -15,7 +15,7 @@ from foxing.ingest.feeds.disk import listing_of, names_in
 from foxing.ingest.feeds.feed import Seen, Stopped, download_folder
 from foxing.ingest.feeds.settling import Listing, Stamp
 from foxing.ingest.feeds.stock import Ready, Stock, files_listed_in
-from foxing.runtime.blob_store import open_object_store
+from foxing.runtime.blob_store import check_region, open_object_store
 
 _LONGEST_FILE_NAME = 255
 _FEW_NEIGHBOURS = 8
@@ -138,4 +138,5 @@ class BucketFeed:
                     f"{self._url} refused access. "
                     "Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
                 ) from error
+            check_region(error)
             raise TryLater(f"Cannot read {self._url}: {reason}.") from error
