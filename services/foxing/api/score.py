@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from foxing.document.formats.corpus import read_bytes, read_table
+from foxing.document.formats.corpus import read_table
 from foxing.document.formats.corpus.table import Table
-from foxing.document.formats.plain import read_plain
+from foxing.document.formats.plain import read_text_file
 from foxing.errors import BadItem
 from foxing.score.entities.scores import entity_scores
 
@@ -39,7 +39,5 @@ def _tagged(path: Path, column: int | None) -> Table:
 
 def _main_ids(path: Path) -> dict[str, str]:
     """Each line has a main Wikidata id, and then those that count as it."""
-    rows = (
-        re.findall(r"\bQ\d+\b", line) for line in read_plain(read_bytes(path)).text.splitlines()
-    )
+    rows = (re.findall(r"\bQ\d+\b", line) for line in read_text_file(path).splitlines())
     return {other: row[0] for row in rows for other in row[1:]}

@@ -6,7 +6,7 @@ it is rightly said to report an event, and an event is classified if its argumen
 """
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import Prefix
@@ -42,6 +42,25 @@ def count_events(
 
 def total(counts: Iterable[Counts]) -> Counts:
     return Counts(*map(sum, zip(*counts, strict=True)))
+
+
+def event_scores(pairs: Iterable[tuple[Document, Document]]) -> dict[str, object]:
+    """All that `foxing score` gives for documents as the gold and as a system has them."""
+    overall, by_type = [], defaultdict(list)
+    for gold, found in pairs:
+        overall.append(count_events(gold, found))
+        spelled = {event.type.casefold(): event.type for event in (*found.events, *gold.events)}
+        for kind, spelling in spelled.items():
+            counts = count_events(_of_type(gold, kind), _of_type(found, kind))
+            by_type[spelling].append(counts["classification"])
+    return {task: total(each[task] for each in overall).as_json() for task in TASKS} | {
+        "by_type": {kind: total(by_type[kind]).as_json() for kind in sorted(by_type)}
+    }
+
+
+def _of_type(document: Document, kind: str) -> Document:
+    events = [event for event in document.events if event.type.casefold() == kind]
+    return Document(text=document.text, events=events)
 
 
 def damaged_triggers(

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from foxing.extract.events.lexicon import Hit, Lexicon, Words
 from foxing.extract.events.pack import Wording, entries
-from foxing.extract.events.spelling import plain
+from foxing.extract.events.spelling import ANY_ENDING, plain
 
 # A repeat may differ from the name in a quarter of its letters, once the name has been read.
 _REPEAT_ERRORS, _SHORTEST_REPEAT = 0.26, 6
@@ -24,7 +24,8 @@ class Subjects:
         terms = ((name, names[0]) for names in wording.names() for name in names)
         self._lexicon = Lexicon(terms, entries(wording.endings))
         ignored = sorted(entries(wording.ignored), key=len, reverse=True)
-        phrases = (r"\s+".join(map(re.escape, phrase.split())) for phrase in ignored)
+        escaped = (r"\s+".join(map(re.escape, phrase.split())) for phrase in ignored)
+        phrases = (phrase.replace(re.escape(ANY_ENDING), r"\w*") for phrase in escaped)
         self._ignored = re.compile("|".join(phrases) or "(?!)", re.IGNORECASE)
         self._compounds = wording.compounds
 

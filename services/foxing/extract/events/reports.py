@@ -93,11 +93,15 @@ class Language:
             return words, Cues((), (), (), ()), []
         signs, hints, against = (lexicon.find(words) for lexicon in self._cues)
         cues = Cues(signs, hints, against, list(self._counts.find(words)))
-        candidates = []
+        candidates, any_cues = [], sorted([*signs, *hints])
         for article in _articles(text, words):
             within = slice(*(bisect_left(mentions, (at,)) for at in (article.start, article.end)))
             for passage in _passages(mentions[within]):
-                doubtful = passage[0].value in self._doubtful or all(hit.errors for hit in passage)
+                misread = all(hit.errors for hit in passage)
+                # A name alone reports nothing, and a misread one may be another word.
+                if not near(signs if misread else any_cues, passage, article, 2 * NEAR):
+                    continue
+                doubtful = misread or passage[0].value in self._doubtful
                 candidates.append(
                     Candidate(passage, article, weigh(passage, article, cues, doubtful))
                 )

@@ -11,8 +11,6 @@ from foxing.document.formats.plain import blaming, decode, read_file
 from foxing.errors import BadItem
 from foxing.v1.document_pb2 import Document
 
-read_bytes = read_file
-
 _APF = ".apf.xml"
 _IN_FOLDERS = (_APF, ".jsonl", ".tsv", ".conll", ".txt")
 
@@ -46,9 +44,12 @@ def has_events(documents: Iterable[Document]) -> bool:
     return any(document.events for document in documents)
 
 
-def is_table(path: Path) -> bool:
-    listed = _plain_name(path).endswith((".json", ".jsonl"))
-    return not (path.is_dir() or listed or is_edition(path))
+def is_event_corpus(path: Path, tag_column: int | None = None) -> bool:
+    if path.is_dir():
+        return is_event_corpus(_files_in(path)[0], tag_column)
+    if _plain_name(path).endswith((_APF, ".json", ".jsonl")):
+        return True
+    return not is_edition(path) and triggers.marks_triggers(read_table(path, tag_column))
 
 
 def _named(path: Path, tag_column: int | None, as_events: bool) -> Iterator[tuple[str, Document]]:
