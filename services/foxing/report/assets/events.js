@@ -10,6 +10,7 @@ function argumentLabel({ role, text, value }) {
     " ",
     value || text,
     differs && ` (“${text}”)`,
+    value && !text && html("small", {}, " (assumed)"),
     " ",
   );
 }
