@@ -145,3 +145,10 @@ def test_below_the_limits_one_long_line_full_of_names_takes_no_longer_than_its_w
     tags = '<Tags><NamedEntityTag ID="t" TYPE="PER" LABEL="a"/></Tags>'
     (path := tmp_path / "line.xml").write_text(alto(alto_block(line), head=tags))
     assert foxing_cli("text", path, preexec_fn=capped).stdout.count("a b") == 20_000
+
+
+def test_below_the_limits_a_book_in_one_paragraph_is_written_in_time(tmp_path, foxing_cli):
+    (tmp_path / "book.txt").write_text("é\n" * 60_000, encoding="utf-8")
+    options = ("--out", tmp_path / "out", "--steps", "text", "--workers", 1, "--format", "tei")
+    foxing_cli("run", tmp_path / "book.txt", *options, preexec_fn=capped)
+    assert (tmp_path / "out/tei/book.xml").read_bytes().count(b"<lb") == 60_000

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from foxing.document.formats import is_markup, read_limited
+from foxing.document.formats import is_markup
+from foxing.document.formats.plain import read_limited
 from foxing.errors import BadItem
 from foxing.ingest.arrival import is_image, is_text
 

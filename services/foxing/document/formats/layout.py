@@ -79,8 +79,12 @@ class EntityIndex:
     """Finds the entities that overlap a span, by their numbers from 1."""
 
     def __init__(self, entities: Sequence[Entity]) -> None:
+        self._entities = entities
         self._spans = sorted((e.start, e.end, number) for number, e in enumerate(entities, 1))
         self._reach = list(accumulate((end for _, end, _ in self._spans), max))
+
+    def __getitem__(self, number: int) -> Entity:
+        return self._entities[number - 1]
 
     def within(self, start: int, end: int) -> list[int]:
         found = []

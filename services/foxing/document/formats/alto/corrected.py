@@ -14,15 +14,17 @@ _SPACE = re.compile(r"\s")
 
 def correct_strings(reader: AltoReader, corrected: Document) -> None:
     """A word that was split stays one string. Of words that were joined, the first takes all."""
+    # Each reading of a message's string copies it.
+    text, before = corrected.text, reader.document.text
     moved, done = _Offsets(corrected), 0
     words, changed = [], set()
     for string, word in reader.strings:
-        space = _SPACE.search(corrected.text, max(moved.end(word.end), done))
-        end = space.start() if space else len(corrected.text)
-        new = corrected.text[done:end].strip()
+        space = _SPACE.search(text, max(moved.end(word.end), done))
+        end = space.start() if space else len(text)
+        new = text[done:end].strip()
         done = end
         words.append(new)
-        if new != (old := reader.document.text[word.start : word.end]):
+        if new != (old := before[word.start : word.end]):
             # The reader gave the word the hyphen of the element after it.
             apart = not string.get("CONTENT").strip().endswith(old[-1])
             _replace(string, new.rstrip(HYPHENS) if apart else new)

@@ -161,7 +161,7 @@ def _chained_order(root: Element) -> list[str]:
     order: dict[str, None] = {}
     for first in following:
         name = None if first in named or (first in holders and not following[first]) else first
-        while name in following and name not in order:
+        while name and name in following and name not in order:
             order[name] = None
             name = following[name]
     return list(order)

@@ -8,7 +8,7 @@ import foxing
 from foxing.document.formats import geometry, layout
 from foxing.document.formats.markup import Element, add, writable
 from foxing.document.formats.mentions import answer, uri_of
-from foxing.v1.document_pb2 import Box, Document, Entity, Line
+from foxing.v1.document_pb2 import Box, Entity, Line
 from foxing.v1.item_pb2 import Item
 
 _XHTML = "http://www.w3.org/1999/xhtml"
@@ -26,7 +26,7 @@ def write_hocr(item: Item) -> bytes:
         add(head, "meta", name="foxing-step", content=layout.describe_fully(step))
     for name, value in layout.facts(item).items():
         add(head, "meta", name=f"foxing-{name}", content=value)
-    entities = layout.EntityIndex(item.document.entities)
+    text, entities = item.document.text, layout.EntityIndex(item.document.entities)
     body = add(root, "body", "")
     image = re.sub(r'["\\]', r"\\\g<0>", layout.image_name(item))
     for number, (page, regions) in enumerate(layout.pages(item.document)):
@@ -36,26 +36,24 @@ def write_hocr(item: Item) -> bytes:
         for region in regions:
             paragraph = _add(page_element, "p", "ocr_par", layout.box_or_none(region))
             for line in region.lines:
-                _write_line(paragraph, item.document, line, entities)
+                _write_line(paragraph, text, line, entities)
     data: bytes = etree.tostring(root, encoding="UTF-8", doctype="<!DOCTYPE html>")
     return data + b"\n"
 
 
-def _write_line(
-    paragraph: Element, document: Document, line: Line, entities: layout.EntityIndex
-) -> None:
+def _write_line(paragraph: Element, text: str, line: Line, entities: layout.EntityIndex) -> None:
     box, baseline = layout.box_or_none(line), ""
     if box and len(line.baseline) > 1 and line.baseline[0].x != line.baseline[-1].x:
         first, last = line.baseline[0], line.baseline[-1]
         slope = (last.y - first.y) / (last.x - first.x)
         baseline = f"baseline {slope:.4f} {first.y + slope * (box.left - first.x) - box.bottom:.0f}"
     element = _add(paragraph, "span", "ocr_line", box, baseline)
-    for token in layout.tokens(document.text, line):
+    for token in layout.tokens(text, line):
         confidence = "" if token.confidence is None else f"x_wconf {100 * token.confidence:.0f}"
         word = _add(element, "span", "ocrx_word", token.box, confidence, text=token.text)
         word.tail = " "
         for number in entities.within(token.start, token.end)[:1]:
-            _mark(word, number, document.entities[number - 1])
+            _mark(word, number, entities[number])
 
 
 def _mark(word: Element, number: int, entity: Entity) -> None:

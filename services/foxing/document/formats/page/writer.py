@@ -10,7 +10,7 @@ from foxing.document.formats import geometry, layout
 from foxing.document.formats.markup import SCHEMA_LOCATION, Element, add, serialize
 from foxing.document.formats.mentions import answer, id_at, uri_of
 from foxing.document.formats.page.reader import ENTITY_TAGS
-from foxing.v1.document_pb2 import Box, Document, Line, Region
+from foxing.v1.document_pb2 import Box, Entity, Line, Region
 from foxing.v1.item_pb2 import Item
 
 _NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
@@ -40,10 +40,10 @@ def write_page(item: Item) -> bytes:
     regions = [region for _, regions in pages for region in regions]
     if regions:
         order = add(add(page, "ReadingOrder"), "OrderedGroup", id="order")
-        entities = layout.EntityIndex(item.document.entities)
+        text, entities = item.document.text, layout.EntityIndex(item.document.entities)
         for index, region in enumerate(regions):
             add(order, "RegionRefIndexed", index=index, regionRef=f"r{index + 1}")
-            _add_region(page, f"r{index + 1}", region, item.document, entities)
+            _add_region(page, f"r{index + 1}", region, text, entities)
     return serialize(root)
 
 
@@ -82,25 +82,23 @@ def _add_text(element: Element, text: str, confidence: float | None = None) -> N
 
 
 def _add_region(
-    page: Element, name: str, region: Region, document: Document, entities: layout.EntityIndex
+    page: Element, name: str, region: Region, text: str, entities: layout.EntityIndex
 ) -> None:
     custom = [_tag("structure", type=region.role)] if region.role else []
     custom += [_tag("page", index=region.page)] if region.page else []
     kind = region.role if region.role in _REGION_TYPES else None
     element = add(page, "TextRegion", id=name, type=kind, custom=" ".join(custom) or None)
     _add_coordinates(element, layout.box_or_none(region))
-    text = document.text
     for index, line in enumerate(region.lines):
         tags = [
-            _entity_tag(document, number, line) for number in entities.within(line.start, line.end)
+            _entity_tag(entities[number], line) for number in entities.within(line.start, line.end)
         ]
         line_name, tagged = f"{name}l{index + 1}", " ".join(tags) or None
         _fill_line(add(element, "TextLine", id=line_name, index=index, custom=tagged), line, text)
     _add_text(element, "\n".join(text[line.start : line.end] for line in region.lines))
 
 
-def _entity_tag(document: Document, number: int, line: Line) -> str:
-    entity = document.entities[number - 1]
+def _entity_tag(entity: Entity, line: Line) -> str:
     start, end = max(entity.start, line.start), min(entity.end, line.end)
     values: dict[str, object] = {"offset": start - line.start, "length": end - start}
     if (start, end) != (entity.start, entity.end):

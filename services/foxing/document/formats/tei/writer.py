@@ -57,7 +57,6 @@ def _corners(box: Box | None) -> dict[str, int]:
 class _Body:
     def __init__(self, document: Document) -> None:
         self._text = document.text
-        self._entities = document.entities
         self._index = layout.EntityIndex(document.entities)
         self._second_halves = {end for start, end, _ in breaks(self._text) if end > start + 1}
         self._zones = 0
@@ -79,7 +78,7 @@ class _Body:
         entities: defaultdict[int, list[Entity]] = defaultdict(list)
         cuts = {*lines, end}
         for number in self._index.within(start, end):
-            entity = self._entities[number - 1]
+            entity = self._index[number]
             entities[max(entity.start, start)].append(entity)
             cuts |= {max(entity.start, start), min(entity.end, end)}
         # Tags must nest, so an entity ends no later than the one around it.
@@ -105,7 +104,8 @@ def _add_name(parent: Element, entity: Entity) -> Element:
 
 
 def _append_text(element: Element, text: str) -> None:
-    if len(element):
-        element[-1].tail = (element[-1].tail or "") + writable(text)
+    # Counting its children would take time by their number.
+    if (last := next(reversed(element), None)) is not None:
+        last.tail = (last.tail or "") + writable(text)
     else:
         element.text += writable(text)
