@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from foxing.extract.trained import folder
 from foxing.extract.trained.pieces import Floats, Splitter, Vectors
 from foxing.extract.trained.spelling import Speller
-from foxing.extract.trained.viterbi import best_path
+from foxing.extract.trained.viterbi import best_path, tag_chances
 from foxing.runtime.inference import Network
 
 _WINDOW_PIECES = 192
@@ -32,8 +32,7 @@ class NeuralTagger:
         """One path runs through the whole text, so no window's edge can cut a mention."""
         scores = np.concatenate(list(self._scores_by_window(words)))
         path = best_path(scores, self._transitions)
-        chances = np.exp(scores - scores.max(1, keepdims=True))
-        chosen = chances[np.arange(len(path)), path] / chances.sum(1)
+        chosen = tag_chances(scores, self._transitions)[np.arange(len(path)), path]
         return [(self._tags[tag], sure) for tag, sure in zip(path, chosen.tolist(), strict=True)]
 
     def _scores_by_window(self, words: Sequence[str]) -> Iterator[Floats]:

@@ -1,6 +1,7 @@
-"""The best sequence of tags under a chain of transition scores."""
+"""The best sequence of tags under a chain of transition scores, and how sure each tag is."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,3 +30,24 @@ def best_path(scores: NDArray[np.float32], transitions: NDArray[np.float32]) -> 
     for row in sources[:0:-1].tolist():
         path.append(row[path[-1]])
     return path[::-1]
+
+
+def tag_chances(
+    scores: NDArray[np.float32], transitions: NDArray[np.float32]
+) -> NDArray[np.float64]:
+    """[words, tags]: the share of all paths' probability that gives each word each tag."""
+    moves = np.exp(transitions.astype(np.float64))
+    weights = np.exp(scores.astype(np.float64) - scores.max(1, keepdims=True)) + 1e-100
+
+    def sweep(rows: NDArray[np.float64], links: NDArray[np.float64], arriving: Any) -> Any:
+        arrivals = np.empty_like(rows)
+        for at, row in enumerate(rows):
+            arrivals[at] = arriving
+            leaving = arriving * row
+            arriving = leaving.dot(links) / leaving.sum()
+        return arrivals
+
+    before = sweep(weights, moves, moves[0])
+    after = sweep(weights[::-1], moves.T, np.ones(len(moves)))[::-1]
+    chances: NDArray[np.float64] = before * weights * after
+    return chances / chances.sum(1, keepdims=True)
