@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from rapidfuzz.distance import Prefix
 
 from foxing.document.events import trigger_of
-from foxing.document.reading import as_read
 from foxing.score.entities.matching import Counts
 from foxing.v1.document_pb2 import Argument, Document, Event
 
@@ -61,29 +60,6 @@ def event_scores(pairs: Iterable[tuple[Document, Document]]) -> dict[str, object
 def _of_type(document: Document, kind: str) -> Document:
     events = [event for event in document.events if event.type.casefold() == kind]
     return Document(text=document.text, events=events)
-
-
-def damaged_triggers(
-    gold: Document, found: Document, carry: Carry | None = None
-) -> tuple[int, int]:
-    """How many of the gold's triggers, or else stated arguments, were misread, and of how many."""
-    stated = [
-        argument
-        for event in gold.events
-        for argument in event.arguments
-        if argument.end and trigger_of(event) in (argument, None)
-    ]
-    printed, read = gold.text, found.text
-    damaged = sum(
-        _letters(printed[each.start : each.end])
-        != "".join(_letters(read[start:end]) for start, end in _carried(each, carry))
-        for each in stated
-    )
-    return damaged, len(stated)
-
-
-def _letters(text: str) -> str:
-    return as_read(text).replace(" ", "")
 
 
 def _carried(argument: Argument, carry: Carry | None) -> Sequence[Span]:

@@ -13,7 +13,9 @@ NEAR = 20
 
 _LEAD, _MARGIN = 60, 100
 # Density is for so many words, and a short text counts as if it had so many more.
-_PER_WORDS, _UNSEEN_WORDS = 200, 100
+_PER_WORDS, _UNSEEN_WORDS, _UNSEEN_HITS = 200, 100, 3
+# Clean text has words that are a letter away from a cue, too.
+_SEEMINGLY_MISREAD = 0.1
 
 
 class Cues(NamedTuple):
@@ -49,6 +51,8 @@ class Evidence(NamedTuple):
     count: float
     #: Whether the name has other meanings, or was never read without an error.
     doubtful: float
+    #: The share of names and cues that were misread. Where many were, others were lost.
+    misread: float
 
     def chance(self, weights: Weights) -> float:
         odds = weights.start + sum(getattr(weights, k) * v for k, v in self._asdict().items())
@@ -63,10 +67,14 @@ def weigh(mentions: Sequence[Hit], article: Article, cues: Cues, doubtful: bool)
         min(mentions[-1].end + _MARGIN, article.end),
     )
 
-    def density(hits: Sequence[Hit]) -> float:
-        count = bisect_left(hits, (end,)) - bisect_left(hits, (start,))
-        return math.log2(1 + _PER_WORDS * count / (end - start + _UNSEEN_WORDS))
+    def within(hits: Sequence[Hit]) -> Sequence[Hit]:
+        return hits[bisect_left(hits, (start,)) : bisect_left(hits, (end,))]
 
+    def density(hits: Sequence[Hit]) -> float:
+        return math.log2(1 + _PER_WORDS * len(within(hits)) / (end - start + _UNSEEN_WORDS))
+
+    read = [*mentions, *within(cues.signs), *within(cues.hints), *within(cues.against)]
+    misread = sum(hit.errors > 0 for hit in read) / (len(read) + _UNSEEN_HITS)
     first_signs = {hit.value for hit in near(cues.signs, [first], article, 2 * NEAR)}
     return Evidence(
         title=first.first < article.title_end,
@@ -78,6 +86,7 @@ def weigh(mentions: Sequence[Hit], article: Article, cues: Cues, doubtful: bool)
         against=density(cues.against),
         count=bool(near(cues.counts, mentions, article, NEAR)),
         doubtful=doubtful,
+        misread=max(misread - _SEEMINGLY_MISREAD, 0),
     )
 
 

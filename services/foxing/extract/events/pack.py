@@ -33,6 +33,7 @@ class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     against: float = -0.5
     count: float = 0.5
     doubtful: float = -0.5
+    misread: float = 4.0
 
 
 class Description(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -15,6 +15,7 @@ ANY_ENDING = "*"
 # A shorter stem takes no endings, and a shorter word no errors: they would be other words.
 _SHORTEST_STEM, _SHORTEST_LOOK_ALIKE = 4, 5
 _LETTERS_FOR_ONE_ERROR, _LETTERS_FOR_TWO_ERRORS = 7, 11
+_FAR = 3
 
 # Capitals that Greek, Cyrillic and Latin share, as in Η1Ν1.
 _SAME_SHAPE = str.maketrans("αβεζηικμνορτχавекмнорстх", "abezhikmnoptxabekmhopctx")
@@ -61,9 +62,11 @@ class Spellings:
         elif len(stem := self._stem(word)) >= _SHORTEST_STEM and word.isalpha():
             self._stems[stem].add(word)
             self._outlines[outline(stem)].add(word)
-            if tolerant and len(word) >= _LETTERS_FOR_ONE_ERROR:
-                for at in (0, 3, 6):
-                    self._by_triple[word[at : at + 3]].add(word)
+        if tolerant and (letters := word.removesuffix(ANY_ENDING)).isalpha():
+            for at in (
+                range(0, 3 * _errors_allowed(letters) + 1, 3) if _errors_allowed(letters) else ()
+            ):
+                self._by_triple[letters[at : at + 3]].add(word)
 
     def _stem(self, word: str) -> str:
         stems = (word.removesuffix(ending) for ending in self._endings if word.endswith(ending))
@@ -87,12 +90,17 @@ class Spellings:
             self._by_triple.get(word[at : at + 3], ()) for at in range(min(len(word) - 2, 9))
         )
         for near in {each for words in triples for each in words}:
-            allowed, stem = 1 + (len(near) >= _LETTERS_FOR_TWO_ERRORS), self._stem(near)
-            if Levenshtein.distance(word[: len(stem)], stem) <= 2 * allowed:
+            if letters := near.removesuffix(ANY_ENDING) if near.endswith(ANY_ENDING) else "":
+                sizes = range(len(letters) - 1, len(letters) + 2)
+                errors = min(Levenshtein.distance(word[:size], letters) for size in sizes)
+            elif Levenshtein.distance(word[: len(stem := self._stem(near))], stem) <= _FAR:
                 forms = (near, *(stem + ending for ending in self._endings))
-                forms_kept = (form for form in forms if len(form) >= _LETTERS_FOR_ONE_ERROR)
-                if (errors := min(Levenshtein.distance(word, f) for f in forms_kept)) <= allowed:
-                    yield near, errors
+                kept = (form for form in forms if _errors_allowed(form))
+                errors = min(Levenshtein.distance(word, form) for form in kept)
+            else:
+                continue
+            if errors <= _errors_allowed(letters or near):
+                yield near, errors
         for shape in _less_ending(outline(word), self._ending_outlines):
             for near in self._outlines.get(shape, ()):
                 stem = self._stem(near)
@@ -100,6 +108,10 @@ class Spellings:
                 errors = Levenshtein.distance(word[: len(stem)].replace("rn", "m"), stem)
                 if errors <= len(near) // 4:
                     yield near, max(errors, 1)
+
+
+def _errors_allowed(word: str) -> int:
+    return (len(word) >= _LETTERS_FOR_ONE_ERROR) + (len(word) >= _LETTERS_FOR_TWO_ERRORS)
 
 
 def _less_ending(word: str, endings: Iterable[str]) -> list[str]:
