@@ -16,7 +16,7 @@ from foxing.report.pairing import Contestant, compare, measure_pages
 from foxing.runtime.plugins import plugin_class, plugin_fingerprint
 
 
-class _Entry(NamedTuple):
+class EngineEntry(NamedTuple):
     #: The engine's name, with a number if it is given more than once.
     label: str
     engine: str
@@ -44,7 +44,7 @@ def compare_engines(
     out = Path(out)
     inputs = inputs if isinstance(inputs, str | Path) else list(inputs)
     shared = {**(engine_options or {}), **stages.given(model=model and str(model), device=device)}
-    entries = _entries(engines, shared, job.get("lang", "").lower())
+    entries = engine_entries(engines, shared, job.get("lang", "").lower())
 
     contestants = []
     for index, entry in enumerate(entries):
@@ -61,19 +61,21 @@ def compare_engines(
     return comparison
 
 
-def _entries(specs: Sequence[str], shared: dict[str, object], language: str) -> list[_Entry]:
+def engine_entries(
+    specs: Sequence[str], shared: dict[str, object], language: str
+) -> list[EngineEntry]:
     """All are checked before any runs, so that a slip in the last wastes no hours."""
     parsed = [_parse(spec, language) for spec in specs]
     names = [name for name, _ in parsed]
     takers = {key: _takers(key, value, names) for key, value in shared.items()}
-    entries: list[_Entry] = []
+    entries: list[EngineEntry] = []
     for index, (name, own) in enumerate(parsed):
         options = {key: value for key, value in shared.items() if name in takers[key]} | own
         plugin_fingerprint("engine", name, options)
         if any((entry.engine, entry.options) == (name, options) for entry in entries):
             raise WrongCall(f"The engine '{name}' is given twice with the same options.")
         number = names[: index + 1].count(name)
-        entries.append(_Entry(name if number == 1 else f"{name}-{number}", name, options))
+        entries.append(EngineEntry(name if number == 1 else f"{name}-{number}", name, options))
     return entries
 
 

@@ -24,13 +24,19 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66oxing/v1/degrade.proto\x12\tfoxing.v1\".\n\x0b\x44\x65gradation\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66oxing/v1/degrade.proto\x12\tfoxing.v1\"\x89\x01\n\x06\x45\x66\x66\x65\x63t\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x10\n\x08strength\x18\x02 \x01(\x01\x12/\n\x07options\x18\x03 \x03(\x0b\x32\x1e.foxing.v1.Effect.OptionsEntry\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"R\n\x0b\x44\x65gradation\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\"\n\x07\x65\x66\x66\x65\x63ts\x18\x03 \x03(\x0b\x32\x11.foxing.v1.Effectb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'foxing.v1.degrade_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DEGRADATION']._serialized_start=38
-  _globals['_DEGRADATION']._serialized_end=84
+  _globals['_EFFECT_OPTIONSENTRY']._loaded_options = None
+  _globals['_EFFECT_OPTIONSENTRY']._serialized_options = b'8\001'
+  _globals['_EFFECT']._serialized_start=39
+  _globals['_EFFECT']._serialized_end=176
+  _globals['_EFFECT_OPTIONSENTRY']._serialized_start=130
+  _globals['_EFFECT_OPTIONSENTRY']._serialized_end=176
+  _globals['_DEGRADATION']._serialized_start=178
+  _globals['_DEGRADATION']._serialized_end=260
 # @@protoc_insertion_point(module_scope)

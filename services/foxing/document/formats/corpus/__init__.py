@@ -12,11 +12,15 @@ from foxing.errors import BadItem
 from foxing.v1.document_pb2 import Document
 
 _APF = ".apf.xml"
-_IN_FOLDERS = (_APF, ".jsonl", ".tsv", ".conll", ".txt")
+_IN_FOLDERS = (_APF, ".jsonl", ".tsv", ".conll", ".xml", ".txt")
 
 
 def is_edition(path: Path) -> bool:
     return is_markup(_plain_name(path))
+
+
+def is_table(path: Path) -> bool:
+    return not (is_edition(path) or _plain_name(path).endswith((".json", ".jsonl")))
 
 
 def read_table(path: Path, tag_column: int | None = None) -> Table:
@@ -46,7 +50,7 @@ def has_events(documents: Iterable[Document]) -> bool:
 
 def is_event_corpus(path: Path, tag_column: int | None = None) -> bool:
     if path.is_dir():
-        return is_event_corpus(_files_in(path)[0], tag_column)
+        return is_event_corpus(files_in(path)[0], tag_column)
     if _plain_name(path).endswith((_APF, ".json", ".jsonl")):
         return True
     return not is_edition(path) and triggers.marks_triggers(read_table(path, tag_column))
@@ -55,7 +59,7 @@ def is_event_corpus(path: Path, tag_column: int | None = None) -> bool:
 def _named(path: Path, tag_column: int | None, as_events: bool) -> Iterator[tuple[str, Document]]:
     name = _plain_name(path)
     if path.is_dir():
-        for file in _files_in(path):
+        for file in files_in(path):
             yield from _named(file, tag_column, as_events)
     elif name.endswith(_APF):
         from foxing.document.formats.corpus import apf
@@ -77,7 +81,7 @@ def _named(path: Path, tag_column: int | None, as_events: bool) -> Iterator[tupl
             yield article.name or Path(name).stem, document
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     """Those of one kind, so that a corpus's notes are not taken for a part of it."""
     files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
     for suffix in _IN_FOLDERS:

@@ -48,7 +48,7 @@ class Article:
 
     def document(self) -> Document:
         """The running text, with the mentions that the corpus tags and links."""
-        spans = self._spans()
+        spans = self.spans()
         text = "".join(token.text + token.after for token in self.tokens)
         document = Document(text=text[: spans[-1][1]] if spans else "", date=self.date)
         add_entities(
@@ -70,7 +70,7 @@ class Article:
 
     def placed(self, entities: Iterable[Entity]) -> list[tuple[Chunk, Entity]]:
         """Each of `chunks` beside its entity."""
-        spans = self._spans()
+        spans = self.spans()
         starts, ends = [start for start, _ in spans], [end for _, end in spans]
         chunks, taken = [], 0
         for entity in entities:
@@ -80,7 +80,7 @@ class Article:
                 taken = last
         return chunks
 
-    def _spans(self) -> list[tuple[int, int]]:
+    def spans(self) -> list[tuple[int, int]]:
         spans, start = [], 0
         for token in self.tokens:
             spans.append((start, start + len(token.text)))

@@ -1,0 +1,189 @@
+"""Conditions by engines by extractors: first every page is read, and then every text is tagged."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from foxing.api import stages
+from foxing.api.dispatch import progress_bar
+from foxing.api.study import counting
+from foxing.api.study.contestants import Extractor
+from foxing.api.study.corpus import Text, has_triggers
+from foxing.api.study.hosts import Host
+from foxing.api.study.pages import LeaveOut
+from foxing.api.study.readings import Reading, clean_reading, reading_of
+from foxing.degrade.conditions import folder_name
+from foxing.document.blobs import blob_of_bytes
+from foxing.errors import BadItem
+from foxing.report.study.figures import Errors, Units, clean_row, noisy_row
+from foxing.report.study.results import Row
+from foxing.runtime.plugins import plugin_fingerprint
+from foxing.runtime.stage import StageSpec
+from foxing.v1.degrade_pb2 import Degradation
+from foxing.v1.document_pb2 import Document
+from foxing.v1.item_pb2 import Item, Request, Step
+
+#: By extractor and task.
+_Found = dict[tuple[str, str], Units]
+
+
+def made_by(condition: Degradation) -> str:
+    """Sums up the plug-ins that damage its pages."""
+    return " ".join(
+        plugin_fingerprint("degradation", effect.kind, dict(effect.options))
+        for effect in condition.effects
+    )
+
+
+@dataclass(kw_only=True)
+class Experiment:
+    texts: list[Text]
+    conditions: Sequence[Degradation]
+    engines: Sequence[StageSpec]
+    extractors: Sequence[Extractor]
+    host: Host
+    profile: str
+    #: Whether the texts have labels. If not, what an extractor finds in the clean text is its gold.
+    annotated: bool
+    #: The entity types that count. None means those of the gold.
+    types: Collection[str] | None
+    leave_out: LeaveOut
+    progress: bool
+    #: By stage, with those of earlier runs whose results are used.
+    cpu_seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    #: Each stage, component, version and model that made a result.
+    makers: set[tuple[str, str, str, str]] = field(default_factory=set)
+    _gold: dict[str, list[Text]] = field(default_factory=dict)
+
+    def recognize(self, max_megapixels: float | None) -> None:
+        specs = [stages.ingest_stage(max_megapixels), stages.degrade_stage(max_megapixels)]
+        specs += [*self.engines, stages.ALIGN, stages.SCORE]
+        pages = sum(len(text.pages) for text in self.texts)
+        with (
+            progress_bar(pages * len(self.conditions) * len(self.engines), self.progress) as bar,
+            self.host.working(specs, bar),
+        ):
+            bar.set_description("Reading")
+            for engine in self.engines:
+                for condition in self.conditions:
+                    items = self._page_items(condition, engine)
+                    self.host.send(items, engine.fingerprint + made_by(condition))
+            self.host.wait()
+
+    def extract(
+        self, on_read: Callable[[Degradation, str, list[Reading]], None]
+    ) -> tuple[list[Row], list[Row]]:
+        """The rows of the clean text, and the others. `on_read` is told of each engine's texts."""
+        versions = 1 + len(self.conditions) * len(self.engines)
+        rows = []
+        with (
+            progress_bar(versions * len(self.texts) * len(self.extractors), self.progress) as bar,
+            self.host.working([each.spec for each in self.extractors], bar),
+        ):
+            bar.set_description("Extracting")
+            clean = self._found("clean", list(map(clean_reading, self.texts)))
+            for engine in (spec.variant for spec in self.engines):
+                for condition in self.conditions:
+                    place = _place(condition, engine)
+                    readings, errors = self._read(place)
+                    on_read(condition, engine, readings)
+                    rows += [
+                        noisy_row(condition.condition, engine, *key, errors, units, clean[key])
+                        for key, units in self._found(place, readings).items()
+                    ]
+        return [clean_row(*key, units) for key, units in clean.items()], rows
+
+    def _page_items(self, condition: Degradation, engine: StageSpec) -> Iterator[Item]:
+        steps = [Step(stage=name) for name in ("ingest", "degrade", "align", "score")]
+        steps.insert(2, engine.step)
+        for text in self.texts:
+            request = Request(
+                language=text.gold.language,
+                profile=self.profile,
+                engine=engine.variant,
+                scored=True,
+                degradation=condition,
+            )
+            for page in text.pages:
+                name = f"{_place(condition, engine.variant)}/{page.item.name}"
+                source, truth = page.item.source, page.item.truth
+                yield Item(name=name, source=source, truth=truth, request=request, route=steps)
+
+    def _read(self, place: str) -> tuple[list[Reading], Errors]:
+        readings, errors = [], Errors()
+        for text in self.texts:
+            results = [self._result(f"{place}/{page.item.name}") for page in text.pages]
+            for item in results:
+                errors.add(item)
+            readings.append(reading_of(text, results))
+        return readings, errors
+
+    def _found(self, place: str, readings: list[Reading]) -> _Found:
+        dates = str([text.gold.date for text in self.texts])
+        for extractor in self.extractors:
+            items = self._text_items(place, extractor, readings)
+            self.host.send(items, extractor.spec.fingerprint + dates)
+        self.host.wait()
+        found: _Found = defaultdict(dict)
+        for extractor in self.extractors:
+            results = [self._result(_name(place, extractor, at)) for at in range(len(readings))]
+            for number, counted in self._counted(extractor, readings, results):
+                for task, units in counted.items():
+                    found[extractor.label, task] |= {(number, at): units[at] for at in units}
+        return found
+
+    def _text_items(
+        self, place: str, extractor: Extractor, readings: list[Reading]
+    ) -> Iterator[Item]:
+        for number, (text, reading) in enumerate(zip(self.texts, readings, strict=True)):
+            read = reading.noisy.text
+            yield Item(
+                name=_name(place, extractor, number),
+                # An item's id comes from its files.
+                source={"blob": blob_of_bytes(read.encode()), "file_name": f"{number}.txt"},
+                document=Document(text=read, date=text.gold.date),
+                request=Request(language=text.gold.language, extract=extractor.steps),
+                route=[extractor.spec.step],
+            )
+
+    def _counted(
+        self, extractor: Extractor, readings: list[Reading], results: list[Item]
+    ) -> Iterator[tuple[int, counting.Counted]]:
+        if extractor.label not in self._gold:
+            self._gold[extractor.label] = self._gold_for(extractor, results)
+        texts = self._gold[extractor.label]
+        types = self.types or {entity.type for text in texts for entity in text.gold.entities}
+        by_trigger = has_triggers(texts)
+        for number, (text, reading, item) in enumerate(zip(texts, readings, results, strict=True)):
+            if "events" in extractor.steps:
+                counted = counting.count_events(text, reading, item.document, by_trigger)
+            else:
+                links = "links" in extractor.steps
+                counted = counting.count_entities(text, reading, item.document, types, links)
+            failed = item.HasField("failure")
+            yield number, {task: {} for task in counted} if failed else counted
+
+    def _gold_for(self, extractor: Extractor, clean: list[Item]) -> list[Text]:
+        if all(item.HasField("failure") for item in clean):
+            raise BadItem(f"{extractor.label} failed on the clean text: {clean[0].failure.message}")
+        if self.annotated:
+            return self.texts
+        pairs = zip(self.texts, clean, strict=True)
+        return [replace(text, gold=item.document) for text, item in pairs]
+
+    def _result(self, name: str) -> Item:
+        item = self.host.result(name)
+        if item.HasField("failure"):
+            self.leave_out(name, item.failure.message)
+        for step in item.provenance:
+            self.cpu_seconds[step.stage] += step.cpu_seconds
+            self.makers.add((step.stage, step.component, step.version, step.model))
+        return item
+
+
+def _place(condition: Degradation, engine: str) -> str:
+    return f"pages/{folder_name(condition.condition)}/{engine}"
+
+
+def _name(place: str, extractor: Extractor, number: int) -> str:
+    return f"{extractor.label}/{place}/text-{number + 1:05}"

@@ -1,0 +1,1 @@
+"""Prints text as pages, and damages pages."""

@@ -1,0 +1,1 @@
+"""Prints text as pages whose ground truth is exact."""
