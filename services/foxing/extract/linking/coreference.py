@@ -8,7 +8,6 @@ from rapidfuzz.distance import Levenshtein
 
 from foxing.extract.linking.names import Name
 from foxing.extract.linking.spelling import skeleton_of
-from foxing.extract.linking.vocabulary import FEMININE, MASCULINE
 
 # One error in five letters.
 _SAME_WORD = 0.8
@@ -26,11 +25,14 @@ def agreement(given: Sequence[str], known: Sequence[str]) -> Agreement:
     """Of a mention's forenames with those that someone is known to have."""
     if not given or not known:
         return Agreement.UNKNOWN
+    # The A. of "A. V. Hill" does not make Archibald an Asa.
+    spelt_out = {name[0] for name in known if len(name) > 1}
+    known = [name for name in known if name not in spelt_out]
     each = [max(_agreement(one, other) for other in known) for one in given]
-    # A middle name may be missing on either side, and an unknown title looks like a forename.
-    if Agreement.IN_FULL in each:
-        return Agreement.IN_FULL
-    return each[0]
+    if Agreement.CONTRARY not in each:
+        return max(each)
+    # A source may lack a middle name, and an unknown title looks like a forename.
+    return Agreement.UNKNOWN if Agreement.IN_FULL in each else Agreement.CONTRARY
 
 
 def _agreement(one: str, other: str) -> Agreement:
@@ -61,19 +63,16 @@ def antecedents(names: Sequence[Name]) -> dict[int, int]:
                 found[at] = max(fitting)
                 break
         if name.forenames and at not in found:
-            bearers[surname] = bearers.pop(surname, {}) | {(name.forenames, _sex(name)): at}
+            bearers[surname] = bearers.pop(surname, {}) | {(name.forenames, name.sex): at}
             if len(bearers) > _REMEMBERED_SURNAMES:
                 del bearers[next(iter(bearers))]
     return found
 
 
 def _fits(short: Name, full: Name) -> bool:
-    if {_sex(short), _sex(full)} == {"f", "m"}:
+    # Mrs. Smith, after Adam Smith, is more often his wife.
+    if short.sex and (short.sex == "f") != (full.sex == "f"):
         return False
     return len("".join(short.forenames)) < len("".join(full.forenames)) and all(
         any(known.startswith(given) for known in full.forenames) for given in short.forenames
     )
-
-
-def _sex(name: Name) -> str:
-    return "f" if name.titles & FEMININE else "m" if name.titles & MASCULINE else ""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foxing.extract.linking import vocabulary
-from foxing.extract.linking.context import Context
+from foxing.extract.linking.context import Context, stems_of_words
 from foxing.extract.linking.coreference import Agreement
 from foxing.extract.linking.kinds import Kind
 from foxing.extract.linking.knowledge import Entry, era_of
@@ -21,23 +21,30 @@ Floats = NDArray[np.float64]
 #: They are set by argument. An exact name of the right kind is right about nine times in ten; a
 #: contradiction outweighs any fame; a lone surname needs fame or a small list.
 WEIGHTS = {
-    "candidate": 0.5,
+    "candidate": 1.5,
     # The name
-    "misread": -1.0,
-    "cost": -0.05,
-    "cost_a_letter": -2.0,
+    "misread": 0.0,
+    "misread_in_crowd": -0.4,
+    "cost": -0.03,
+    "cost_a_letter": -1.8,
+    "garbled": -2.5,
     "brief": -1.5,
     "length": 0.3,
     "short_form": -1.0,
     "core": -0.2,
     "uninflected": -1.0,
     "surname": -1.5,
-    "some_words": -1.5,
-    "letters_left": -3.0,
+    "misread_surname": -2.0,
+    "some_words": -4.0,
+    "first_words": 1.0,
+    "letters_left": -5.0,
     "in_language": 0.3,
     "initials_agree": 1.0,
     "forenames_agree": 1.5,
-    "forenames_differ": -4.0,
+    "forenames_unknown": -2.0,
+    "forenames_differ": -8.0,
+    "sex_differs": -8.0,
+    "may_be_a_wife": -1.0,
     # Priors
     "attested": 1.0,
     "name_uses": 0.3,
@@ -49,8 +56,12 @@ WEIGHTS = {
     "names": 0.5,
     # Type
     "kind_agrees": 1.0,
-    "kind_differs": -3.5,
-    "place_for_body": -0.5,
+    "kind_differs": -5.0,
+    "related_kind": -0.5,
+    "place_in_body": -4.0,
+    "town": 0.3,
+    "class_agrees": 1.5,
+    "class_differs": -2.0,
     # Date
     "not_yet": -7.0,
     "no_longer": -1.0,
@@ -60,11 +71,12 @@ WEIGHTS = {
     "used_in_other_eras": -0.3,
     # Context
     "context": 6.0,
+    "qualified": 2.0,
     # The mention, alike for all of its candidates
-    "person": 0.0,
-    "body": 0.0,
-    "periodical": 0.0,
-    "lone_surname": -1.0,
+    "person": -0.8,
+    "body": -1.0,
+    "periodical": -1.0,
+    "lone_surname": -0.5,
     "honorific": -0.7,
     "high_title": 0.7,
     "namesakes": -0.7,
@@ -76,6 +88,10 @@ WEIGHTS = {
 FEATURES = tuple(WEIGHTS)
 _COLUMNS = {name: at for at, name in enumerate(FEATURES)}
 
+# About one likely error in five letters.
+_LEGIBLE_COST = 1.3
+# Wikipedia counts in tens of thousands, which must not drown all else.
+_ENOUGH_USES = 300
 # Nobody is in the news before this age.
 _YOUNGEST = 10
 _LONGEST_LIFE = 90
@@ -86,6 +102,7 @@ _OWN_LIST = 1000
 _NEIGHBOURS = 20
 _NEAR_KILOMETRES = 400
 _EARTH_KILOMETRES = 6371
+_TOWN, _REGION = stems_of_words(vocabulary.TOWN_WORDS), stems_of_words(vocabulary.REGION_WORDS)
 
 
 class Setting(NamedTuple):
@@ -94,6 +111,11 @@ class Setting(NamedTuple):
     language: str
     year: int | None
     entries: int
+
+    @property
+    def crowding(self) -> float:
+        """The more entries there are, the likelier one is to fit a name by chance."""
+        return math.log10(max(self.entries / _OWN_LIST, 1))
 
 
 class Question(NamedTuple):
@@ -121,7 +143,7 @@ def question(
         "lone_surname": person and len(name.core) == 1,
         "honorific": bool(name.titles & (vocabulary.MASCULINE | vocabulary.FEMININE)),
         "high_title": bool(name.titles & vocabulary.HIGH_TITLES),
-        "namesakes": person * (math.log10(max(setting.entries, _OWN_LIST) / _OWN_LIST) - 2),
+        "namesakes": person * setting.crowding,
         "used_for_nobody": math.log1p(nobody_uses),
     }
     rows = []
@@ -129,7 +151,12 @@ def question(
         entry = candidate.entry
         row = shared | _of_name(candidate, name, setting) | _of_priors(candidate, setting)
         row |= _of_kind(entry, kind) | _of_date(entry, setting.year)
+        if entry.kinds & Kind.LOC.value:
+            row |= _of_place(candidate, name, kind)
         row["context"] = context.similarity(entry.stems)
+        # As Scotland does in "Perth, Scotland".
+        qualifiers = stems_of_words(word for word in name.words if word not in candidate.key)
+        row["qualified"] = not qualifiers.isdisjoint(entry.stems)
         rows.append([row.get(feature, 0.0) for feature in FEATURES])
     return Question(name, candidates, np.array(rows, float).reshape(-1, len(FEATURES)))
 
@@ -137,23 +164,31 @@ def question(
 def _of_name(candidate: Candidate, name: Name, setting: Setting) -> dict[str, float]:
     part, letters = candidate.part, len(candidate.key)
     # Where the full names match, their forenames have been compared already.
-    by_surname = part == Part.SURNAME or candidate.sense.short
+    by_surname = bool(name.surname) and (part == Part.SURNAME or candidate.sense.short)
+    forenames = candidate.forenames if by_surname and name.forenames else None
     return {
         "misread": candidate.cost > 0,
+        "misread_in_crowd": (candidate.cost > 0) * setting.crowding,
         "cost": candidate.cost,
         "cost_a_letter": candidate.cost / letters,
+        "garbled": max(candidate.cost / letters - _LEGIBLE_COST, 0),
         "brief": letters < 4,
         "length": math.log(letters / 7),
         "short_form": candidate.sense.short,
         "core": part == Part.CORE,
         "uninflected": part == Part.UNINFLECTED,
         "surname": part == Part.SURNAME,
+        "misread_surname": by_surname and candidate.cost > 0,
         "some_words": part == Part.SOME_WORDS,
+        "first_words": part == Part.SOME_WORDS and "".join(name.core).startswith(candidate.key),
         "letters_left": (part == Part.SOME_WORDS) * (1 - letters / len(name.whole)),
         "in_language": setting.language in candidate.sense.listed,
-        "initials_agree": by_surname and candidate.forenames == Agreement.INITIALS,
-        "forenames_agree": by_surname and candidate.forenames == Agreement.IN_FULL,
-        "forenames_differ": by_surname and candidate.forenames == Agreement.CONTRARY,
+        "sex_differs": {name.sex, candidate.entry.sex} == {"f", "m"},
+        "may_be_a_wife": by_surname and name.sex == "f" and not candidate.entry.sex,
+        "forenames_unknown": forenames == Agreement.UNKNOWN,
+        "initials_agree": forenames == Agreement.INITIALS,
+        "forenames_agree": forenames == Agreement.IN_FULL,
+        "forenames_differ": forenames == Agreement.CONTRARY,
     }
 
 
@@ -161,9 +196,9 @@ def _of_priors(candidate: Candidate, setting: Setting) -> dict[str, float]:
     entry, uses = candidate.entry, candidate.sense.uses
     return {
         "attested": uses > 0,
-        "name_uses": math.log1p(uses),
+        "name_uses": math.log1p(min(uses, _ENOUGH_USES)),
         "share_of_name": math.log((uses + 1) / (candidate.key_uses + 1)),
-        "uses": math.log1p(sum(entry.uses.values())),
+        "uses": math.log1p(min(sum(entry.uses.values()), _ENOUGH_USES)),
         "used_in_language": setting.language in entry.uses,
         "sitelinks": math.log1p(entry.sitelinks),
         "population": math.log1p(entry.population),
@@ -178,7 +213,24 @@ def _of_kind(entry: Entry, kind: Kind) -> dict[str, float]:
         return {"kind_agrees": 1}
     # A town stands for its team, a country for its government, and a paper for its publisher.
     related = {Kind.ORG: Kind.LOC | Kind.PROD, Kind.LOC: Kind.ORG, Kind.PROD: Kind.ORG}
-    return {"place_for_body" if related.get(kind, 0) & entry.kinds else "kind_differs": 1}
+    return {"related_kind" if related.get(kind, 0) & entry.kinds else "kind_differs": 1}
+
+
+def _of_place(candidate: Candidate, name: Name, kind: Kind) -> dict[str, float]:
+    """Towns and their regions often share a name, which alone usually means the town."""
+    stems = candidate.entry.stems.keys()
+    is_town, is_region = not stems.isdisjoint(_TOWN), not stems.isdisjoint(_REGION)
+    called_town = not vocabulary.TOWN_WORDS.isdisjoint(name.words)
+    called_region = not vocabulary.REGION_WORDS.isdisjoint(name.words)
+    agrees = (called_town and is_town) or (called_region and is_region and not is_town)
+    return {
+        "town": is_town,
+        "class_agrees": agrees,
+        "class_differs": not agrees
+        and ((called_town and is_region) or (called_region and is_town)),
+        # The Bank of Leith is not Leith.
+        "place_in_body": kind != Kind.LOC and candidate.part == Part.SOME_WORDS,
+    }
 
 
 def _of_date(entry: Entry, year: int | None) -> dict[str, float]:

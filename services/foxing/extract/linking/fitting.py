@@ -15,8 +15,8 @@ _UNITS = 16
 _STEPS = 300
 _RATE = 0.03
 # Gaussian priors, around the unfitted ranker: a small corpus moves it little.
-_WEIGHT_PRECISION = 1.0
-_HIDDEN_PRECISION = 4.0
+_WEIGHT_PRECISION = 5.0
+_HIDDEN_PRECISION = 10.0
 
 
 class Example(NamedTuple):

@@ -1,6 +1,7 @@
 """The trigrams by which similar names are found."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,5 +28,6 @@ def postings(skeletons: Sequence[str], numbered: Sequence[int]) -> Iterator[tupl
     new = np.append(True, (found[1:] != found[:-1]) | (numbers[1:] != numbers[:-1]))
     found, numbers = found[new], numbers[new]
     distinct, starts = np.unique(found, return_index=True)
-    for gram, holders in zip(distinct.tolist(), np.split(numbers, starts[1:]), strict=True):
-        yield gram, holders.tobytes()
+    packed, bounds = numbers.tobytes(), [*(starts * NUMBER.itemsize).tolist(), numbers.nbytes]
+    for gram, (start, end) in zip(distinct.tolist(), pairwise(bounds), strict=True):
+        yield gram, packed[start:end]

@@ -49,6 +49,8 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     eras: dict[int, int]
     #: The stems that stand around it, and how often.
     stems: dict[int, int]
+    #: "f" or "m", where a source says.
+    sex: str = ""
 
 
 class Sense(msgspec.Struct, array_like=True, gc=False):

@@ -123,8 +123,6 @@ class Lookup:
             lists.pop()
         held = np.frombuffer(b"".join(lists), grams.NUMBER)
         numbers, shared = np.unique(held, return_counts=True)
-        enough = shared >= max(2, len(lists) // 4)
-        numbers, shared = numbers[enough], shared[enough]
         # Spellings are numbered by fame, which thus decides ties.
         chosen = numbers[np.argsort(-shared.astype(np.int8), kind="stable")[:_BY_TRIGRAMS]]
         return self._base.spellings(np.sort(chosen).tolist())

@@ -28,6 +28,14 @@ class Name(NamedTuple):
     surname: str = ""
     titles: frozenset[str] = frozenset()
 
+    @property
+    def sex(self) -> str:
+        """As its honorific tells: "f", "m" or ""."""
+        if self.titles & vocabulary.FEMININE:
+            return "f"
+        # Outside French, the M of "M. Dunbar" is an initial.
+        return "m" if self.titles & vocabulary.MASCULINE - {"m"} else ""
+
     def short_forms(self) -> set[str]:
         """What else its bearer may be called."""
         return {key for key in ("".join(self.core), self.surname) if len(key) > 2} - {self.whole}

@@ -34,12 +34,14 @@ class Ranker(NamedTuple):
     @classmethod
     def from_json(cls, data: bytes) -> "Ranker":
         saved = json.loads(data)
-        if tuple(saved["features"]) != FEATURES:
+        if not set(saved["features"]) <= set(FEATURES):
             raise WrongCall(
-                "The knowledge base's ranker was fitted by another version of Foxing. "
-                "Run `foxing train linker` again."
+                "The knowledge base's ranker was fitted by a newer Foxing. Upgrade, or run "
+                "`foxing train linker` again."
             )
-        return cls(*(np.array(saved[name], float) for name in cls._fields))
+        # A feature that is newer than the ranker counts for nothing in it.
+        placed = np.equal.outer(FEATURES, saved["features"]).astype(float)
+        return cls(placed @ saved["weights"], placed @ saved["hidden"], np.array(saved["output"]))
 
 
 UNFITTED = Ranker(np.array(list(WEIGHTS.values())), np.zeros((len(FEATURES), 0)), np.zeros(0))

@@ -43,9 +43,11 @@ PARTICLES = _keys(
     "de du des d la le l von v vom zu van der den ten ter di da del della dos al el y"
 )
 ARTICLES = _keys("the le la les l der die das dem den des het il el of de du d von")
-#: What may stand before a place's name without making it another place.
-PLACE_WORDS = _keys(
-    """city town village state province kingdom republic canton cantons district island isle port
-    river ville commune état royaume république département île rivière fleuve stadt gemeinde dorf
-    staat kanton kantons kt provinz königreich republik bezirk insel"""
+TOWN_WORDS = _keys("city town village municipality commune comune ville stadt gemeinde dorf")
+REGION_WORDS = _keys(
+    """state province canton cantons district county department region kingdom republic duchy état
+    département royaume république duché staat kanton kantons kt provinz bezirk königreich republik
+    herzogtum"""
 )
+#: What may stand before a place's name without making it another place.
+PLACE_WORDS = TOWN_WORDS | REGION_WORDS | _keys("island isle river île rivière fleuve insel")

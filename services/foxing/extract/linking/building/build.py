@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import heapq
 import itertools
 import json
 import logging
@@ -130,9 +129,10 @@ def _write_entries(
 
 def _write_names(database: sqlite3.Connection) -> int:
     database.execute("CREATE TABLE staged.shape (key TEXT, skeleton TEXT, weight REAL)")
-    rows, count = database.execute("SELECT key, weight, data FROM sense ORDER BY key"), 0
+    rows = database.execute("SELECT key, weight, data FROM sense ORDER BY key, weight DESC, data")
+    count = 0
     for key, group in itertools.groupby(rows, itemgetter(0)):
-        best = heapq.nlargest(MOST_SENSES, group, itemgetter(1, 2))
+        best = list(itertools.islice(group, MOST_SENSES))
         senses = _write([msgspec.Raw(data) for *_, data in best])
         database.execute("INSERT INTO name VALUES (?, ?)", (key, senses))
         if len(skeleton := skeleton_of(key)) in grams.LENGTHS:

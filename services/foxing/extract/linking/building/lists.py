@@ -21,6 +21,7 @@ _YEAR = re.compile(r"(?<!\d)(?:^-\d{1,4}|\d{3,4})(?!\d)|^\d{1,2}$")
 _LIFE = re.compile(r"[(,] ?(?:c\. ?)?(\d{3,4}) ?[-–] ?(\d{3,4})?\)?\.?$")
 _BEGINNING = re.compile(r"\bborn (?:in )?(\d{4})\b|^(\d{4}) ")
 _HEADING = re.compile(r"([^,(]+), ([^,(\d]+)")
+_SEXES = {"f": "f", "female": "f", "w": "f", "m": "m", "male": "m"}
 _LARGEST = 10**12
 
 Fields = Mapping[str, Any]
@@ -48,6 +49,7 @@ def record_of(fields: Fields) -> Record:
         sitelinks=_count(fields, "sitelinks"),
         population=_count(fields, "population"),
         position=position,
+        sex=_SEXES.get(str(_first(fields, "sex", "gender")).casefold(), ""),
         articles=[_article(each) for each in _texts(fields.get("wikipedia"))],
     )
     if not record.uri.startswith(("http://", "https://", "urn:")):
@@ -59,21 +61,26 @@ def record_of(fields: Fields) -> Record:
         record.names = names[1:]
     else:
         record.names = names + (_in_reading_order(names) if kinds == Kind.PER else [])
-        record.texts += [each for each in types if len(each) > 4]
+        record.texts += [each for each in types if not each.isupper()]
     return record
 
 
 def _first(fields: Fields, *names: str) -> Any:
-    return next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
+    for name in names:
+        if (value := fields.get(name)) not in (None, ""):
+            return value
+    return None
 
 
 def _texts(value: Any, split: bool = True) -> list[str]:
     """A JSON list, or a cell with | or ; between its values."""
+    if value is None:
+        return []
     if isinstance(value, list):
         return [text for each in value for text in _texts(each, split=False)]
     if isinstance(value, dict):
         return _texts(list(value.values()))
-    parts = [] if value is None else re.split(r"[|;\n]", str(value)) if split else [str(value)]
+    parts = re.split(r"[|;\n]", str(value)) if split else [str(value)]
     return [text for part in parts if (text := " ".join(part.split()))]
 
 

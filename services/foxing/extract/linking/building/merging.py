@@ -55,6 +55,7 @@ def _add_facts(entry: Entry, record: Record) -> None:
     entry.id = record.id
     entry.label = entry.label or (record.names[0][0] if record.names else "")
     entry.uri = entry.uri or record.uri
+    entry.sex = entry.sex or record.sex
     entry.sitelinks = entry.sitelinks or record.sitelinks
     entry.population = entry.population or record.population
     entry.position = entry.position or record.position

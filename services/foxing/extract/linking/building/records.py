@@ -6,6 +6,7 @@ import msgspec
 
 from foxing.extract.linking.kinds import Kind
 from foxing.extract.linking.names import parse_name
+from foxing.extract.linking.vocabulary import ARTICLES
 
 
 class Origin(enum.IntEnum):
@@ -29,6 +30,9 @@ class Use(msgspec.Struct, array_like=True, gc=False):
     def forms(self) -> list[str]:
         """Its keys: the whole, the name proper, and the surname. No two are equal."""
         name = parse_name(self.text, Kind(self.kind))
+        # "Canton of Bern" says nothing of what "Bern" means.
+        if self.kind != Kind.PER and not ARTICLES.issuperset(set(name.words) - set(name.core)):
+            return [name.whole]
         return [name.whole, *sorted(name.short_forms(), key=len, reverse=True)]
 
 
@@ -46,6 +50,7 @@ class Record(msgspec.Struct, omit_defaults=True, gc=False):
     position: tuple[float, float] | None = None
     start: int | None = None
     end: int | None = None
+    sex: str = ""
     #: Its Wikipedia articles, each as a language and a title.
     articles: list[tuple[str, str]] = []
     #: The Wikidata classes that it is an instance of. None in a record from elsewhere.

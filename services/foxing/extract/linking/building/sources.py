@@ -69,9 +69,9 @@ def _opened(path: Path, progress: bool = False) -> Iterator[IO[bytes]]:
 def _objects(file: IO[bytes], head: str) -> Iterator[tuple[str, bytes]]:
     """Each with where it stands. A dump has one a line; a small file may be laid out freely."""
     first = next((line for line in head.splitlines() if line.strip("[ \t")), "").strip()
-    by_lines = first.startswith("{") and (
-        first.endswith(("}", "},")) or first in head[-len(first) :]
-    )
+    # The head may end inside a long first line.
+    is_whole_line = first.endswith(("}", "},")) or len(first) > _HEAD_BYTES // 8
+    by_lines = first.startswith("{") and is_whole_line
     wide = b"\0" in file.read(4)
     file.seek(0)
     lines: Iterable[bytes] = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
@@ -141,7 +141,5 @@ def _stage_table(path: Path, staging: Staging) -> None:
 def _at(place: str) -> Iterator[None]:
     try:
         yield
-    except UnicodeDecodeError as error:
-        raise BadItem(f"{place} is not UTF-8 text; save the file as UTF-8") from error
-    except (BadItem, msgspec.DecodeError, RecursionError) as error:
+    except (BadItem, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BadItem(f"{place}: {error}") from error

@@ -23,6 +23,7 @@ _STARTS, _ENDS = ("P569", "P571"), ("P570", "P576")
 _OF_BODIES = ("P159", "P1454")
 # Birth name, official name, short name, pseudonym.
 _OTHER_NAMES = ("P1477", "P1448", "P1813", "P742")
+_SEX, _SEXES = "P21", {"Q6581072": "f", "Q6581097": "m"}
 _YEAR_PRECISION = 9
 #: Wikidata's code for a label that holds in all languages.
 _EVERY_LANGUAGE = "mul"
@@ -101,6 +102,7 @@ def record_of(item: Item, languages: Sequence[str]) -> Record | None:
         sitelinks=len(item.sitelinks),
         population=max(populations[0], 0) if populations else 0,
         position=positions[0] if positions else None,
+        sex=next((_SEXES.get(each, "") for each in _ids(item.values(_SEX))), ""),
         start=min(starts, default=None),
         end=max(ends, default=None),
         articles=[(sites[site], _term(raw).title) for site, raw in _present(item.sitelinks, sites)],
