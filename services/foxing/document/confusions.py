@@ -5,7 +5,12 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate, zip_longest
 from pathlib import Path
+from typing import Annotated
+from unicodedata import normalize
 
+import msgspec
+
+from foxing.document.formats.plain import decode
 from foxing.errors import BadItem
 from foxing.v1.score_pb2 import Alignment, Scores
 
@@ -14,6 +19,21 @@ GENERIC = Path(__file__).with_name("confusions.json")
 
 _FORMAT = "foxing-confusions"
 _VERSION = 1
+_UNREADABLE = "not a confusion model that this Foxing can read"
+
+
+class _Row(msgspec.Struct):
+    reference: str
+    output: str
+    count: Annotated[int, msgspec.Meta(ge=0)]
+    occurrences: Annotated[int, msgspec.Meta(ge=0)]
+
+
+class _Saved(msgspec.Struct):
+    format: str
+    version: int
+    profile: str
+    confusions: list[_Row]
 
 
 class ConfusionModel:
@@ -79,15 +99,16 @@ class ConfusionModel:
 
     @classmethod
     def from_json(cls, data: bytes) -> "ConfusionModel":
-        model = cls()
         try:
-            saved = json.loads(data)
-            if (saved["format"], saved["version"]) != (_FORMAT, _VERSION):
-                raise ValueError(f"it is {saved['format']}, version {saved['version']}")
-            model.profile = saved["profile"]
-            for row in saved["confusions"]:
-                model.counts[row["reference"], row["output"]] = int(row["count"])
-                model._counted[row["reference"]] = int(row["occurrences"])
-        except (ValueError, KeyError, TypeError) as error:
-            raise BadItem(f"not a confusion model that this Foxing can read: {error}") from error
+            saved = msgspec.json.decode(decode(data), type=_Saved, strict=False)
+        except (msgspec.DecodeError, BadItem) as error:
+            raise BadItem(f"{_UNREADABLE}: {error}") from error
+        if (saved.format, saved.version) != (_FORMAT, _VERSION):
+            raise BadItem(f"{_UNREADABLE}: it is {saved.format}, version {saved.version}")
+        model = cls()
+        model.profile = saved.profile
+        for row in saved.confusions:
+            reference, output = (normalize("NFC", side) for side in (row.reference, row.output))
+            model.counts[reference, output] += row.count
+            model._counted[reference] = max(row.occurrences, row.count)
         return model

@@ -20,7 +20,7 @@ def done_versions(database: Database, collection: str) -> dict[str, str]:
     """By name, in name order."""
     query = sa.select(items.c.name, _VERSION).where(items.c.collection == collection, _DONE)
     with database.reading() as connection:
-        return dict(connection.execute(query.order_by(items.c.name_key)).tuples().all())
+        return {row[0]: row[1] for row in connection.execute(query.order_by(items.c.name_key))}
 
 
 def done_items(

@@ -1,0 +1,1 @@
+"""Search that gets back what OCR errors hide, and the risk that a term is missed."""
