@@ -15,7 +15,7 @@ HALVES = ("tuning", "held-out")
 ENCODER = "google-bert/bert-base-cased"
 
 _CNN = ("--system", "cnn", "--epochs", 8, "--patience", 2)
-_ENCODER = ("--encoder", ENCODER, "--layers", 6, "--frozen", "--epochs", 14, "--noise", "generic")
+_ENCODER = ("--encoder", ENCODER, "--layers", 6, "--frozen", "--epochs", 7, "--noise", "generic")
 
 
 def half(name: str, languages: tuple[str, ...] = LANGUAGES) -> list[Document]:
@@ -42,19 +42,22 @@ def histo(part: str) -> Path:
 def histo_models(work: Path) -> dict[str, str]:
     """Trains those that the folder lacks."""
     data = histo("train"), "--dev", histo("dev")
-    vectors = "--vectors", _encoder_vectors(work)
     return {
         "CNN": _trained(work / "histo-cnn", *data, *_CNN),
-        "CNN, with vectors and noise": _trained(
-            work / "histo-cnn-vectors", *data, *_CNN, *vectors, "--noise", "generic"
-        ),
         "Encoder tagger": _trained(work / "histo-encoder", *data, *_ENCODER),
     }
 
 
+def histo_cnn_with_vectors(work: Path) -> str:
+    data = histo("train"), "--dev", histo("dev"), "--vectors", _encoder_vectors(work)
+    return _trained(work / "histo-cnn-vectors", *data, "--system", "cnn", "--epochs", 5)
+
+
 def daniel_cnn(work: Path) -> str:
-    corpus = written(half("tuning"), work / "tuning.jsonl")
-    return _trained(work / "daniel-cnn", corpus, "--system", "cnn", "--epochs", 6)
+    """Trained on the tuning half's relevant documents, and on a sixth of its others."""
+    chosen = [each for at, each in enumerate(half("tuning")) if each.events or not at % 6]
+    corpus = written(chosen, work / "tuning.jsonl")
+    return _trained(work / "daniel-cnn", corpus, "--system", "cnn", "--epochs", 4)
 
 
 def authors_pack(work: Path) -> Path:

@@ -1,9 +1,10 @@
-"""Event detection: python -m benchmarks.events {daniel,histo,pages,noise,speed} [--work DIR].
+"""Event detection: python -m benchmarks.events PART... [--work DIR].
 
 docs/benchmarks/events.md gives the method. Models and OCR are kept in the work folder.
 """
 
 import argparse
+import functools
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -66,7 +67,8 @@ def daniel(work: Path) -> None:
 def histo_test(work: Path) -> None:
     gold = read_annotated(histo("test"))
     rows = []
-    for label, model in event_corpora.histo_models(work).items():
+    stronger = {"CNN, pretrained vectors": event_corpora.histo_cnn_with_vectors(work)}
+    for label, model in (event_corpora.histo_models(work) | stronger).items():
         pairs = list(zip(gold, found_in(gold, model), strict=True))
         rows.append([label, *(_f1(pairs, task) for task in TASKS)])
     print_table(["Histo, test", "Identification F1", "Classification F1"], rows)
@@ -98,20 +100,18 @@ def pages(_: Path) -> None:
     print_table(["Texts", "Count", "With an event: default", "DAnIEL"], rows)
 
 
-def noise(work: Path) -> None:
+def histo_noise(work: Path) -> None:
     _study("Histo, test", histo("test"), event_corpora.histo_models(work), "boros", work, "en")
+
+
+def daniel_noise(work: Path, step: int, conditions: str) -> None:
+    """Of the held-out documents that have an event or are said to, one in `step`."""
     held_out = half("held-out")
     fired = zip(held_out, found_in(held_out, DEFAULT), found_in(held_out, PAPER), strict=True)
-    sample = [sides[0] for sides in fired if any(side.events for side in sides)]
+    sample = [sides[0] for sides in fired if any(side.events for side in sides)][::step]
     detectors = {"Default": DEFAULT, "DAnIEL": PAPER, "CNN": event_corpora.daniel_cnn(work)}
-    for name, documents, conditions in (
-        ("all", sample, "BOROS-ALL"),
-        ("fifth", sample[::5], "boros"),
-    ):
-        relevant = sum(bool(document.events) for document in documents)
-        corpus = written(documents, work / f"daniel-{name}.jsonl")
-        title = f"DAnIEL, {len(documents)} documents ({relevant} relevant)"
-        _study(title, corpus, detectors, conditions, work)
+    title = f"DAnIEL, {len(sample)} documents ({sum(bool(d.events) for d in sample)} relevant)"
+    _study(title, written(sample, work / f"daniel-{step}.jsonl"), detectors, conditions, work)
 
 
 def _study(
@@ -170,14 +170,16 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "daniel": daniel,
     "histo": histo_test,
     "pages": pages,
-    "noise": noise,
+    "histo-noise": histo_noise,
+    "daniel-all": functools.partial(daniel_noise, step=1, conditions="BOROS-ALL"),
+    "daniel-noise": functools.partial(daniel_noise, step=6, conditions="boros"),
     "speed": speed,
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=PARTS)
-    parser.add_argument("--work", type=Path, default=Path("build/benchmarks/events"))
+    parser.add_argument("--work", type=Path, default=Path("out/benchmarks/events"))
     arguments = parser.parse_args()
     for part in arguments.parts:
         PARTS[part](arguments.work)

@@ -7,23 +7,23 @@ from typing import NamedTuple
 import regex
 
 from foxing.extract.events.spelling import ANY_ENDING, Spellings, plain
+from foxing.extract.tagging import word_spans
 
-# Chinese and Japanese have no spaces, so each of their characters is a word.
-_IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_WORD = regex.compile(rf"(?V1)[\w--[{_IDEOGRAPH}]]+|[{_IDEOGRAPH}]")
 # What may lie between two words of one name.
 _JOINT = regex.compile(r"\s*[\p{Pd}.'’,]?\s*")
 _LONGEST_ACRONYM = 4
 
 
 class Words(NamedTuple):
+    """A text's words, less its punctuation. Each Chinese character is one."""
+
     text: str
     printed: list[str]
     spans: list[tuple[int, int]]
 
     @classmethod
     def of(cls, text: str) -> "Words":
-        spans = [match.span() for match in _WORD.finditer(text)]
+        spans = [span for span in word_spans(text) if text[span[0]].isalnum()]
         return cls(text, [text[start:end] for start, end in spans], spans)
 
     def span(self, first: int, end: int) -> tuple[int, int]:
@@ -60,7 +60,7 @@ class Lexicon:
         """Each term is a phrase and its value. Of two that match alike, the earlier wins."""
         self._terms: dict[str, list[_Term]] = defaultdict(list)
         for rank, (phrase, value) in enumerate(terms):
-            if words := [plain(word) for word in _WORD.findall(phrase)]:
+            if words := [plain(word) for word in Words.of(phrase).printed]:
                 words[-1] += ANY_ENDING if phrase.endswith(ANY_ENDING) else ""
                 letters = phrase.replace(".", "")
                 acronym = (

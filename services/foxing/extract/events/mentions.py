@@ -1,5 +1,6 @@
 """Where a text names a pack's subjects, however it inflects or misspells them."""
 
+import operator
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -46,12 +47,11 @@ class Subjects:
 
     def _mended(self, words: Words) -> Words:
         """Joins the halves of a name that a space or a hyphen has parted."""
+        plains, names = list(map(plain, words.printed)), self._lexicon.single_words
         halves = [
             at
-            for at, pair in enumerate(pairwise(map(plain, words.printed)), 1)
-            if (whole := "".join(pair)) in self._lexicon.single_words
-            and len(whole) >= _SHORTEST_REPEAT
-            and words.joined(at)
+            for at, whole in enumerate(map(operator.add, plains, plains[1:]), 1)
+            if whole in names and len(whole) >= _SHORTEST_REPEAT and words.joined(at)
         ]
         printed, spans = list(words.printed), list(words.spans)
         for at in reversed(halves):

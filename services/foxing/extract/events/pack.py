@@ -4,7 +4,7 @@ import hashlib
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -74,7 +74,14 @@ class PackOptions(plugins.Options, frozen=True):
     #: A shipped pack's name, or a pack's folder.
     model: str = DEFAULT
     #: The ISO 3166 code of the source's country, for reports that name no place.
-    country: Annotated[str, msgspec.Meta(pattern="^([A-Za-z]{2})?$")] = ""
+    country: str = ""
+
+    def __post_init__(self) -> None:
+        if self.country:
+            import pycountry
+
+            if not pycountry.countries.get(alpha_2=self.country):
+                raise ValueError(f"'{self.country}' is no country's code, such as PL or GB")
 
 
 class Pack:

@@ -1,7 +1,9 @@
 """Tables whose tags mark triggers: Histo, LitBank, DAnIEL by token, or one's own."""
 
+from dataclasses import replace
+
 from foxing.document.events import TRIGGER, Arguments
-from foxing.document.formats.corpus.table import Table
+from foxing.document.formats.corpus.table import Article, Table
 from foxing.document.tags import split_tag
 from foxing.v1.document_pb2 import Document
 
@@ -22,7 +24,7 @@ def marks_triggers(table: Table) -> bool:
 
 
 def read(table: Table) -> list[Document]:
-    documents = [article.document() for article in table.articles]
+    documents = [_parted(article).document() for article in table.articles]
     # Entity types come in capitals, but an event's type keeps its corpus's spelling.
     spelled = {kind.upper(): kind for kind in (split_tag(t.tag)[1] for t in table.tokens())}
     for document in documents:
@@ -32,3 +34,11 @@ def read(table: Table) -> list[Document]:
             document.events.add(type=spelled.get(entity.type, entity.type), arguments=[trigger])
         del document.entities[:]
     return documents
+
+
+def _parted(article: Article) -> Article:
+    """LitBank's triggers are single words, so two in a row are two."""
+    tokens = [
+        replace(each, tag="B-EVENT") if each.tag == "EVENT" else each for each in article.tokens
+    ]
+    return replace(article, tokens=tokens)
