@@ -123,7 +123,8 @@ def test_alto_has_the_estimate_unless_the_library_gave_one():
 
 
 def test_a_page_that_was_read_again_has_its_new_text():
-    assert read(into(alto(alto_block("qnay")), Document(text="quay"))).text == "quay"
+    old, quality = alto(alto_block("qnay")), {"reread": "REREAD_REPLACED"}
+    assert read(into(old, Document(text="quay"), quality=quality)).text == "quay"
 
 
 def corrected(text, changes):

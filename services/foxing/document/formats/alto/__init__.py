@@ -7,6 +7,7 @@ from foxing.document.formats.alto.reader import read
 from foxing.document.formats.alto.writer import write_new
 from foxing.document.formats.markup import local_name, parse
 from foxing.v1.item_pb2 import Item
+from foxing.v1.quality_pb2 import REREAD_REPLACED
 
 __all__ = ["read", "write_alto"]
 
@@ -14,7 +15,8 @@ __all__ = ["read", "write_alto"]
 def write_alto(item: Item) -> bytes:
     """The item's own ALTO with what Foxing found added to it, or else a new file."""
     source = item.source
-    if is_markup(source.file_name) and source.blob.WhichOneof("content"):
+    is_own_text = item.quality.reread != REREAD_REPLACED
+    if is_own_text and is_markup(source.file_name) and source.blob.WhichOneof("content"):
         original = parse(read_blob(source.blob))
         if local_name(original) == "alto" and (enriched := enrich(original, item)):
             return enriched

@@ -44,8 +44,7 @@ def enrich(original: Element, item: Item) -> bytes | None:
         for page in root.iter("{*}Page"):
             page.set("ACCURACY", page.get("ACCURACY", accuracy))
 
-    read_again = any(step.stage == "recognize" for step in item.provenance)
-    if document.entities or document.corrections or read_again:
+    if document.entities or document.corrections:
         if document.corrections:
             correct_strings(AltoReader(root, None), document)
         reader = AltoReader(root, None)
