@@ -62,9 +62,18 @@ services:
       - --truth=/inbox
       - --collection=${FOXING_COLLECTION:-default}
       - --lang=${FOXING_LANG:-}
-      - --steps=${FOXING_STEPS:-text,entities}
+      - --steps=${FOXING_STEPS:-text,entities,events}${FOXING_KB:+,links}
+    environment:
+      <<: *settings
+      FOXING_CORRECT: ${FOXING_CORRECT:-false}
     volumes: [/tmp, "${INBOX:-./inbox}:/inbox:ro"]
     ports: ["127.0.0.1:50051:50051"]
+
+  # For `foxing study --cluster`.
+  degrade:
+    <<: *foxing
+    profiles: [study]
+    command: [serve, degrade]
 
   recognize:
     <<: *foxing
@@ -81,6 +90,11 @@ services:
         reservations:
           devices: [{driver: nvidia, count: 1, capabilities: [gpu]}]
 
+  correct:
+    <<: *foxing
+    profiles: [correct]
+    command: [serve, correct]
+
   align:
     <<: *foxing
     command: [serve, align]
@@ -88,6 +102,10 @@ services:
   extract:
     <<: *foxing
     command: [serve, extract]
+    environment:
+      <<: *settings
+      FOXING_KB: ${FOXING_KB:-}
+    volumes: [/tmp, "${MODELS:-./models}:/models:ro"]
     scale: ${EXTRACT_WORKERS:-1}
 
   score:
@@ -102,7 +120,7 @@ services:
     <<: *foxing
     command: [serve, monitor]
 
-  # For `docker compose run`: status, submit, export, failed, prune.
+  # For `docker compose run`: status, submit, export, failed, prune, study.
   cli:
     <<: *foxing
     profiles: [cli]

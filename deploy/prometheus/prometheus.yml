@@ -10,7 +10,8 @@ scrape_configs:
       credentials_file: /run/secrets/foxing-token
     # Compose answers a service's name with the address of each of its replicas.
     dns_sd_configs:
-      - names: [ingest, recognize, recognize-gpu, align, extract, score, results, monitor]
+      - names:
+          [ingest, degrade, recognize, recognize-gpu, correct, align, extract, score, results, monitor]
         type: A
         port: 9464
     relabel_configs:

@@ -66,6 +66,10 @@ services:
     serve: ingest
     resources:
       limits: {memory: 4Gi}
+  # For `foxing study --cluster`.
+  degrade:
+    enabled: false
+    serve: degrade
   recognize:
     serve: recognize
     engine: default
@@ -86,10 +90,18 @@ services:
       limits: {memory: 6Gi, nvidia.com/gpu: 1}
     tolerations:
       - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+  # For what is submitted or fed with --correct.
+  correct:
+    enabled: false
+    serve: correct
+    resources:
+      requests: {cpu: 1, memory: 512Mi}
   align:
     serve: align
   extract:
     serve: extract
+    # A knowledge base, on a volume of this service's. With one, feeds also ask for links.
+    kb: ""
     resources:
       requests: {cpu: 1, memory: 512Mi}
       limits: {memory: 2Gi}

@@ -28,11 +28,17 @@ services:
     queue: gpu
     autoscaling: {minReplicas: 0, maxReplicas: 2}
   recognize-kraken: {serve: recognize, engine: kraken, image: foxing-kraken}
+  degrade: {enabled: true}
+  correct: {enabled: true}
+  extract:
+    # The test parses each command, and --kb must name a file that exists.
+    kb: /dev/null
+  extract-letters: {serve: extract, queue: letters}
   score:
     replicas: 0
     autoscaling: {enabled: false}
 feeds:
-  newspapers: {location: "s3://scans/news", args: [--lang=de]}
+  newspapers: {location: "s3://scans/news", args: [--lang=de, --correct]}
   hot-folder:
     location: /inbox
     collection: "Books: 1890, 1891"

@@ -2,6 +2,7 @@ import base64
 import contextlib
 import functools
 import json
+import os
 import secrets
 import subprocess
 from pathlib import Path
@@ -159,7 +160,8 @@ def test_that_kubernetes_would_refuse_a_faulty_chart(kubernetes):
 
 
 def test_each_service_has_a_deployment_of_this_version_with_probes_and_limits():
-    deployments = of_kind("Deployment", *LEAST)
+    optional = "--set=services.degrade.enabled=true,services.correct.enabled=true"
+    deployments = of_kind("Deployment", *LEAST, optional)
     assert deployments.keys() == main.get_command(None, "serve").commands.keys()
     for each in map(container, deployments.values()):
         assert each["image"].endswith(f":{foxing.__version__}")
@@ -183,7 +185,11 @@ def test_foxing_understands_every_command_and_setting(monkeypatch):
         command = main.get_command(click.Context(main), group).commands[service]
         flags[name] = command.make_context(service, arguments).params
     assert flags["feed-hot-folder"]["collection"] == "Books: 1890, 1891"
-    assert flags["feed-newspapers"]["steps"] == ("text,entities",)
+    assert flags["feed-newspapers"]["steps"] == ("text,entities,links,events",)
+    assert (flags["extract"]["kb"], flags["extract-letters"]["alias"]) == (
+        Path(os.devnull),
+        "letters",
+    )
     assert (flags["recognize-gpu"]["device"], flags["recognize-gpu"]["alias"]) == ("cuda", "gpu")
 
     settings = Settings.from_environment()
@@ -206,7 +212,10 @@ def test_the_schema_offers_each_setting_that_is_neither_secret_nor_the_charts_ow
 
 def test_keda_scales_each_pool_on_its_own_queue():
     scalers, deployments = of_kind("ScaledObject", *MOST), of_kind("Deployment", *MOST)
-    queues = {name: name for name in ("ingest", "align", "extract", "results")} | {
+    queues = {
+        name: name for name in ("ingest", "degrade", "correct", "align", "extract", "results")
+    } | {
+        "extract-letters": "extract.letters",
         "recognize": "recognize.default",
         "recognize-gpu": "recognize.gpu",
         "recognize-kraken": "recognize.kraken",

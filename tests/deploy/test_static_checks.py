@@ -55,6 +55,17 @@ def test_compose_runs_and_scrapes_every_service_and_publishes_only_to_loopback(s
     assert {port["host_ip"] for port in ports} == {"127.0.0.1"}
 
 
+def test_a_knowledge_base_reaches_extract_and_makes_the_feed_ask_for_links(services, tmp_path):
+    assert "--steps=text,entities,events" in services["ingest"]["command"]
+    read_compose(tmp_path)
+    with (tmp_path / ".env").open("a") as variables:
+        variables.write("FOXING_KB=/models/names.kb\n")
+    linking = read_compose(tmp_path)[0]["services"]
+    assert "--steps=text,entities,events,links" in linking["ingest"]["command"]
+    assert linking["extract"]["environment"]["FOXING_KB"] == "/models/names.kb"
+    assert "/models" in [mount["target"] for mount in linking["extract"]["volumes"]]
+
+
 def test_compose_has_no_default_secrets(tmp_path):
     with pytest.raises(subprocess.CalledProcessError) as refusal:
         read_compose(tmp_path, "--env-file=/dev/null")

@@ -37,8 +37,16 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
       {{- with $worker.queue }}{{ $command = append $command (printf "--as=%s" .) }}{{ end }}
       {{- $topic = printf "%s.%s" $topic ($worker.queue | default $worker.engine) }}
     {{- end }}
+    {{- if eq $worker.serve "extract" }}
+      {{- with $worker.kb }}{{ $command = append $command (printf "--kb=%s" .) }}{{ end }}
+      {{- with $worker.queue }}
+        {{- $command = append $command (printf "--as=%s" .) }}
+        {{- $topic = printf "%s.%s" $topic . }}
+      {{- end }}
+    {{- end }}
     {{- if $worker.location }}
-      {{- $steps := $worker.steps | default (ternary "text,entities" "text" (dig "extract" "enabled" (hasKey $.Values.services "extract") $.Values.services)) }}
+      {{- $all := ternary "text,entities,links,events" "text,entities,events" (ne (dig "extract" "kb" "" $.Values.services) "") }}
+      {{- $steps := $worker.steps | default (ternary $all "text" (dig "extract" "enabled" (hasKey $.Values.services "extract") $.Values.services)) }}
       {{- $command = concat $command (list (printf "--feed=%s" $worker.location) (printf "--collection=%s" ($worker.collection | default (trimPrefix "feed-" $name))) (printf "--steps=%s" $steps)) }}
     {{- end }}
     {{- $alone := or (eq $worker.serve "monitor") (hasKey $worker "location") }}

@@ -107,10 +107,10 @@ class NoisyText:
         return Tokens(zip(starts, ends, strict=True))
 
     def place_of_lost(self, offset: int) -> int:
-        """The number of the token before which the source's text at `offset` would have stood."""
+        """Where the source's text at `offset` would have stood: after the last token read."""
         for index in reversed(range(self.source_tokens.touched(offset, offset).start)):
             if place := self.token_places[index]:
-                return self.tokens.touched(*place).stop
+                return place[1]
         return 0
 
     def labelled(self, gold: Document) -> Document:
@@ -122,7 +122,7 @@ class NoisyText:
         labels: list[Entity | Argument] = [*document.entities, *arguments]
         spans = sorted({(label.start, label.end) for label in labels})
         places = {span: self.carry(*span) for span in spans}
-        gaps = sorted((self._gap_for(span[0]), span) for span in spans if not places[span])
+        gaps = sorted((self.place_of_lost(span[0]), span) for span in spans if not places[span])
         offsets, filler = [offset for offset, _ in gaps], f" {LOST} "
         cuts = zip([0, *offsets], [*offsets, None], strict=True)
         text = document.text = filler.join(self.text[start:end] for start, end in cuts)
@@ -142,10 +142,6 @@ class NoisyText:
             label.ClearField("places")
         document.entities.sort(key=lambda entity: entity.start)
         return document
-
-    def _gap_for(self, offset: int) -> int:
-        before = self.place_of_lost(offset)
-        return self.tokens[before - 1][1] if before else 0
 
     def _may_cut(self, source_offset: int, offset: int) -> bool:
         around = self.source[source_offset - 1 : source_offset + 1]

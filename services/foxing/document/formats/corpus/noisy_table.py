@@ -17,10 +17,12 @@ _NO_SPACE = "NoSpaceAfter"
 @dataclass
 class _Row:
     text: str
-    #: What parts it from the next row in the text that was read.
-    after: str
+    #: What parts it from the next row in the text that was read. None at the text's end.
+    after: str | None
     #: The source's tokens that went into it. Where there are none, it follows the row before.
     sources: list[int] = field(default_factory=list)
+    #: The last of them that ends in it.
+    ends: int | None = None
 
 
 def write_noisy(table: Table, texts: Mapping[int, NoisyText]) -> str:
@@ -72,12 +74,14 @@ class _ArticleRows:
         self._table, self._tokens, self._text, self._text_column = table, tokens, text, text_column
         ends = [*(start for start, _ in text.tokens), None][1:]
         self._read = [
-            _Row(text.text[start:end], text.text[end:following])
+            _Row(text.text[start:end], text.text[end:following] if following else None)
             for (start, end), following in zip(text.tokens, ends, strict=True)
         ]
         for index, place in enumerate(text.token_places):
-            for at in text.tokens.touched(*place) if place else ():
-                self._read[at].sources.append(index)
+            if place:
+                for at in text.tokens.touched(*place):
+                    self._read[at].sources.append(index)
+                self._read[at].ends = index
 
     def by_line(self, schemes: dict[int, Scheme]) -> dict[int, list[list[str]]]:
         """For each of the source's lines, the rows that take its place."""
@@ -120,12 +124,15 @@ class _ArticleRows:
         """The rows; the row of each token read; and each mention's rows beside its source."""
         lost = defaultdict(list)
         earliest = 0
+        latest = [*(read.start for _, read in mentions if read), len(self._read)][::-1]
         for chunk, read in mentions:
             if read:
                 earliest = read.stop
+                latest.pop()
             else:
-                offset = self._text.source_tokens[chunk.start][0]
-                lost[max(self._text.place_of_lost(offset), earliest)].append(chunk)
+                offset = self._text.place_of_lost(self._text.source_tokens[chunk.start][0])
+                following = self._text.tokens.touched(0, offset).stop
+                lost[min(max(following, earliest), latest[-1])].append(chunk)
         rows: list[_Row] = []
         numbers, placed = [], []
         for index in range(len(self._read) + 1):
@@ -158,10 +165,9 @@ class _ArticleRows:
         cells[self._text_column] = row.text
         columns = self._table.columns
         if columns[-1:] == [FLAG_COLUMN] and len(cells) == len(columns):
-            last = self._tokens[row.sources[-1]] if row.sources else token
-            ends_text = last is self._tokens[-1] and not row.after
-            if not ends_text:
-                cells[-1] = last.cells[-1] if row.after == last.after else _flags(row.after)
+            last = None if row.ends is None else self._tokens[row.ends]
+            as_before = last and row.after in (last.after, None)
+            cells[-1] = last.cells[-1] if last and as_before else _flags(row.after)
         return cells
 
     def _unlink_outside(
@@ -179,5 +185,5 @@ class _ArticleRows:
                 row[:] = ("_" if column in columns else cell for column, cell in enumerate(row))
 
 
-def _flags(gap: str) -> str:
-    return "EndOfLine" if "\n" in gap else "_" if gap else _NO_SPACE
+def _flags(gap: str | None) -> str:
+    return _NO_SPACE if gap == "" else "EndOfLine" if gap and "\n" in gap else "_"
