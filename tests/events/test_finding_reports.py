@@ -124,7 +124,11 @@ def test_with_no_place_named_the_source_s_country_is_assumed_and_has_no_span():
     location = document.events[0].arguments[1]
     assert (location.value, location.text, location.end) == ("Polska", "", 0)
     assert events(text, "pl", EventFinder(["epidemic,country=lt"]))[0]["location"] == "Litwa"
-    assert events(text, "fi") == []
+
+
+@pytest.mark.parametrize(("language", "count"), [("en-gb", 1), ("eng", 1), ("fi+en", 1), ("fi", 0)])
+def test_a_language_is_known_by_any_of_its_codes(language, count):
+    assert len(events(CHOLERA, language)) == count
 
 
 def test_a_heading_begins_an_article_and_arguments_have_a_box_for_each_line():
@@ -196,6 +200,37 @@ def test_a_run_writes_the_events_of_each_pack(tmp_path):
         "Portugal",
         "300",
     ]
+
+
+PLUGIN = """
+from foxing.extract.events.detector import Finding, Part
+from foxing.runtime import plugins
+
+class Detector:
+    version, model = "1", "one word"
+
+    class Options(plugins.Options, frozen=True):
+        word: str = "sank"
+
+    def __init__(self, options):
+        self.word = options.word
+
+    def find(self, text):
+        start = text.content.index(self.word)
+        yield Finding("loss", [Part("trigger", start, start + len(self.word))])
+"""
+
+
+def test_a_plug_in_gets_the_reading_text_and_its_options(tmp_path, monkeypatch):
+    (tmp_path / "losses.py").write_text(PLUGIN)
+    (about := tmp_path / "losses-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: losses\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[foxing.detectors]\nlosses = losses:Detector\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    document = Document(text="The brig foun-\ndered.")
+    EventFinder(["losses,word=foundered"])(document)
+    [trigger] = document.events[0].arguments
+    assert (trigger.start, trigger.end, trigger.text) == (9, 20, "foundered")
 
 
 def test_the_fingerprint_follows_a_pack_s_words(tmp_path):

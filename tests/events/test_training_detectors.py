@@ -10,7 +10,7 @@ from foxing.extract.events.cnn import REACH
 from foxing.extract.events.finder import fingerprint
 from foxing.extract.events.training.network import WindowCnn
 
-VERBS = {"sailed": "Move.Sail", "set out": "Move.Sail", "sank": "Loss", "burnt": "Loss"}
+VERBS = {"sailed": "Move:Sail", "set out": "Move:Sail", "sank": "Loss", "burnt": "Loss"}
 
 
 def corpus(path, sentences, seed):
@@ -41,7 +41,7 @@ def test_each_system_learns_triggers_and_keeps_the_spelling_of_types(tmp_path, r
     scores = foxing.score_events(gold, detectors=[str(model)])["events"]
     assert scores["classification"]["f1"] > 0.9
     described = json.loads((model / "foxing-events.json").read_text())
-    assert sorted(described["types"]) == list(scores["by_type"]) == ["Loss", "Move.Sail"]
+    assert sorted(described["types"]) == list(scores["by_type"]) == ["Loss", "Move:Sail"]
     assert "An event model" in (model / "README.md").read_text()
 
     (model / "foxing-events.json").write_text('{"format": 2}')

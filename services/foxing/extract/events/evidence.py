@@ -48,7 +48,7 @@ class Evidence(NamedTuple):
     signs: float
     hints: float
     against: float
-    count: float
+    number: float
     #: Whether the name has other meanings, or was never read without an error.
     doubtful: float
     #: The share of names and cues that were misread. Where many were, others were lost.
@@ -84,7 +84,7 @@ def weigh(mentions: Sequence[Hit], article: Article, cues: Cues, doubtful: bool)
         signs=density(cues.signs),
         hints=density(cues.hints),
         against=density(cues.against),
-        count=bool(near(cues.counts, mentions, article, NEAR)),
+        number=bool(near(cues.counts, mentions, article, NEAR)),
         doubtful=doubtful,
         misread=max(misread - _SEEMINGLY_MISREAD, 0),
     )

@@ -8,8 +8,8 @@ from foxing.errors import WrongCall
 
 FORMAT = 1
 DESCRIPTION, NETWORK, VECTORS = "foxing-events.json", "cnn.onnx", "cnn-vectors.npy"
-#: A tag `epidemic:disease` marks an argument of an event that has no trigger.
-ROLE_MARK = ":"
+#: A tag `epidemic@disease` marks an argument of an event that has no trigger.
+ROLE_MARK = "@"
 
 
 class Description(msgspec.Struct, kw_only=True, omit_defaults=True):

@@ -60,7 +60,7 @@ class Subjects:
         return Words(words.text, printed, spans)
 
     def _split(self, words: Words) -> Words:
-        spans = []
+        spans: list[tuple[int, int]] = []
         for word, (start, end) in zip(words.printed, words.spans, strict=True):
             cuts = [start, end]
             if len(word) > 2 * _SHORTEST_PART and word[0].isupper():

@@ -31,7 +31,7 @@ class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     signs: float = 0.5
     hints: float = 0.75
     against: float = -0.5
-    count: float = 0.5
+    number: float = 0.5
     doubtful: float = -0.5
     misread: float = 4.0
 
@@ -105,8 +105,8 @@ class Pack:
 
     def languages_for(self, language: str) -> list[str]:
         """All of them for a text whose language is unknown, and none for one that it lacks."""
-        code = re.split(r"[-_]", language.lower())[0]
-        return [each for each in self._files if each == code or not code]
+        codes = {_short_code(each) for each in re.findall(r"(?:^|[+,])([a-z]+)", language.lower())}
+        return [each for each in self._files if not codes or _short_code(each) in codes]
 
 
 def find_pack(name: str) -> Path | None:
@@ -124,6 +124,17 @@ def shipped_packs() -> list[str]:
 
 def entries(listed: str) -> list[str]:
     return [entry.strip() for entry in _COMMA.split(listed) if any(map(str.isalnum, entry))]
+
+
+def _short_code(language: str) -> str:
+    """`fra` and `fre` are `fr`."""
+    if len(language) != 3:
+        return language
+    import pycountry
+
+    listed = pycountry.languages
+    found = listed.get(alpha_3=language) or listed.get(bibliographic=language)
+    return getattr(found, "alpha_2", language)
 
 
 def _read(file: Path, shape: type[_Shape]) -> _Shape:

@@ -92,7 +92,7 @@ class Spellings:
         """The lexicon's words that it may be, each with the count of errors that this supposes."""
         word = plain(printed)
         shape = outline(word)
-        found = {}
+        found: dict[str, int] = {}
         if len(word) >= _SHORTEST_LOOK_ALIKE:
             found.update(self._edited(word))
             found.update(self._look_alike(word, shape))

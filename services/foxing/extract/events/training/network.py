@@ -40,4 +40,5 @@ class WindowCnn(nn.Module):
         places = nn.functional.conv1d(self.positions, for_positions, filters.bias)[0].T
         count = vectors.shape[2] - 2 * REACH
         shifted = (words[:, at : at + count] + place for at, place in enumerate(places))
-        return functools.reduce(torch.maximum, shifted)
+        highest: Tensor = functools.reduce(torch.maximum, shifted)
+        return highest
