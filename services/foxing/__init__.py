@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from foxing.api.risk import risk_of_log as risk_of_log
     from foxing.api.run import run as run
     from foxing.api.run_folder import stored_items as stored_items
+    from foxing.api.sample import measure_sample as measure_sample
+    from foxing.api.sample import sample_lines as sample_lines
     from foxing.api.score import score_entities as score_entities
     from foxing.api.score_events import score_events as score_events
     from foxing.api.search import SearchIndex as SearchIndex
@@ -62,11 +64,13 @@ _HOMES = {
     "export": "api.cluster.results",
     "failed": "api.cluster.results",
     "find_in_kb": "api.kb",
+    "measure_sample": "api.sample",
     "prune": "api.cluster.results",
     "retry": "api.cluster.results",
     "risk": "api.risk",
     "risk_of_log": "api.risk",
     "run": "api.run",
+    "sample_lines": "api.sample",
     "score_entities": "api.score",
     "score_events": "api.score_events",
     "search_run": "api.search",

@@ -49,7 +49,7 @@ class Plan:
         if item.HasField("failure"):
             return
         engine = self.engine if needs_reading(item) else ""
-        threshold = getattr(self.choices, "reread_above", None)
+        threshold = self.choices.reread_above
         if not engine and threshold is not None and item.HasField("facsimile"):
             # Ingest takes the step out again where the text is good enough.
             engine, item.request.reread_above = self.engine, threshold

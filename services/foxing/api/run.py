@@ -99,9 +99,7 @@ def run(
         profile=profile,
         scored=truth is not None,
         corrected=bool(correct or corrector or corrector_model),
-        choices=Choices(
-            reread, articles, tuple(file_groups), **stages.given(reread_above=reread_above)
-        ),
+        choices=Choices(reread, articles, tuple(file_groups), reread_above=reread_above),
     )
     if "links" in plan.steps and not kb:
         raise WrongCall("Links need --kb PATH. `foxing kb build` makes a knowledge base.")

@@ -13,7 +13,8 @@ from foxing.errors import BadItem, FoxingError, WrongCall
 from foxing.runtime.logs import redact, start_logging
 
 COMMANDS = (
-    *("run", "text", "compare", "tag", "score", "study", "search", "risk"),
+    *("run", "text", "compare", "tag", "score", "study"),
+    *("quality", "correct", "search", "risk"),
     *("diagnose", "engines", "train", "kb"),
     *("serve", "submit", "status", "export", "failed", "prune", "doctor"),
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from foxing.cli import train_entities, train_events, train_kraken, train_linker
+from foxing.cli import train_corrector, train_entities, train_events, train_kraken, train_linker
 from foxing.cli.training import print_report, training_options
 
 
@@ -37,6 +37,7 @@ def recognizer(folders: tuple[Path, ...], out: Path, as_json: bool, **options: A
     print_report(train_recognizer(folders, out, **options), as_json)
 
 
+command.add_command(train_corrector.command)
 command.add_command(train_entities.command)
 command.add_command(train_events.command)
 command.add_command(train_kraken.command)

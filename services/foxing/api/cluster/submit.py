@@ -11,7 +11,6 @@ from pathlib import Path
 from foxing.api.cluster.connections import Connections
 from foxing.api.intake import Inputs, Intake, Parcel, locations_of, pace_of
 from foxing.api.plan import DEFAULT_COLLECTION, Plan, steps_named
-from foxing.api.stages import given
 from foxing.document.blobs import blob_of_bytes, read_blob
 from foxing.errors import BadItem
 from foxing.ingest.choices import Choices
@@ -75,7 +74,7 @@ def submit(
         )
         sources.count()
         plan = cluster_plan(cluster, collection, lang, engine, profile, steps, truth is not None)
-        choices = Choices(reread, articles, tuple(file_groups), **given(reread_above=reread_above))
+        choices = Choices(reread, articles, tuple(file_groups), reread_above=reread_above)
         plan = replace(plan, corrected=correct, choices=choices)
         patiently = Patience(cluster.settings.outage_seconds, stop or threading.Event())
         with tempfile.TemporaryDirectory(prefix="foxing-") as scratch:
