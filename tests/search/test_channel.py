@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from foxing.document import channel
 from foxing.document.channel import Channel
 from foxing.document.confusions import GENERIC, ConfusionModel
+from foxing.errors import BadItem
 
 WORDS = st.text("abcm", max_size=7)
 
@@ -30,3 +31,12 @@ def test_with_equal_chances_the_cost_is_the_edit_distance(reference, output):
         patch.setattr(channel, "UNSEEN", (0.5, 0.5, 0.5))
         cost = Channel.from_chances({}).cost(reference, output)
     assert cost == pytest.approx(log(2) * Levenshtein.distance(reference, output))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [('"count": ', '"count": -', "count"), ('"profile"', '"p"', "profile"), (": 1,", ": 2,", "2")],
+)
+def test_a_faulty_confusion_model_names_its_fault(old, new, cause):
+    with pytest.raises(BadItem, match=cause):
+        ConfusionModel.from_json(GENERIC.read_text("utf-8").replace(old, new, 1).encode())

@@ -1,5 +1,7 @@
 import json
+import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,6 +12,7 @@ from foxing.api.search import SearchIndex, search_run
 from foxing.errors import WrongCall
 from tests.search.folders import export, export_texts, names, page
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 BROKEN_WORD = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#">
 <Description><MeasurementUnit>pixel</MeasurementUnit></Description>
 <Layout><Page WIDTH="400" HEIGHT="100"><PrintSpace><TextBlock>
@@ -56,11 +59,14 @@ def test_real_words_and_their_misreadings_are_not_taken_for_the_query(tmp_path):
 
 
 def test_a_collection_teaches_its_own_confusions(tmp_path):
-    words = "market garden morning church north great street order first person large short "
-    export_texts(tmp_path / "clean", words * 6, "a maze")
-    export_texts(tmp_path / "worn", words * 6, "a maze", words.replace("r", "z") * 4)
-    assert names(search_run(tmp_path / "clean", "mare")) == []
-    assert names(search_run(tmp_path / "worn", "mare")) == ["1"]
+    """Here a long s is always read as f, so that no page holds the words as they were printed."""
+    text = " ".join(path.read_text("utf-8") for path in sorted(EXAMPLES.glob("pages/*.txt")))
+    text += " the house was just so small that she said these must be some other person's" * 3
+    export_texts(tmp_path / "clean", text, "a fight")
+    export_texts(tmp_path / "worn", re.sub(r"s(?=\w)", "f", text), "a fea", "the houfe")
+    assert names(search_run(tmp_path / "clean", "sight")) == []
+    assert sorted(names(search_run(tmp_path / "worn", "house"))) == ["0", "2"]
+    assert names(search_run(tmp_path / "worn", "sea")) == ["1"]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +76,7 @@ def test_a_collection_teaches_its_own_confusions(tmp_path):
         ("die ſchoͤne ﬁgur", "schöne Figur"),
         ("à Genève", unicodedata.normalize("NFD", "genève")),
         ("le pont de Besançon", "besancon"),
+        ("un bel été", "ete"),
         ("at Saint-\nMalo", "saint-malo"),
         ("until to-\nday", "to-day"),
         ("l’ingénieur part", "l'ingénieur"),
@@ -157,6 +164,7 @@ def test_an_entity_alone_marks_its_mentions_and_undated_items_are_owned_up_to(in
     [
         {"query": ""},
         {"query": "*"},
+        {"query": "Gen\udce8ve"},
         {"query": " ".join(f"w{at}" for at in range(65))},
         {"query": "a" * 2001},
         {"since": "12/03/1887"},
@@ -176,7 +184,7 @@ def test_a_query_is_never_syntax(index, query):
     assert names(index.search(query)) == ([] if ":" in query else ["a"])
 
 
-@given(st.text(st.characters() | st.sampled_from("\"'*-#\n \0\ud800½ʼ")))
+@given(st.text(st.characters(codec="utf-8") | st.sampled_from("\"'*-#\n \0½ʼ")))
 def test_any_text_can_be_asked_for(index, text):
     assert set(names(index.search(f"orrock {text}"))) <= set("abcd")
 
@@ -196,7 +204,7 @@ def test_the_command(tmp_path, foxing_cli):
     export(tmp_path, page("quay", "From Rottcrdam \x1b[2J today", "1887"))
     shown = foxing_cli("search", tmp_path, "from", "Rotterdam")
     assert shown.stdout == (
-        "quay  1887  2 matches  misread  page 1 at 0,0,40,20\n  [From] [Rottcrdam] \\x1b[2J today\n"
+        "quay  1887  2 matches  variant  page 1 at 0,0,40,20\n  [From] [Rottcrdam] \\x1b[2J today\n"
     )
     assert "an exact search misses 1" in shown.stderr
     found = json.loads(foxing_cli("search", tmp_path, "Rotterdam", "--json").stdout)

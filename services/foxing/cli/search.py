@@ -21,7 +21,7 @@ _VARIANTS_SHOWN = 12
 @click.option(
     "--min-probability",
     type=click.FloatRange(0, 1, min_open=True),
-    help="How sure a variant must be. Lower finds more, and more that is wrong.  [default: 0.3]",
+    help="How sure a variant must be. Lower finds more, and more that is wrong.  [default: 0.4]",
 )
 @click.option(
     "--entity",
@@ -86,7 +86,7 @@ def _print_hit(hit: "Hit") -> None:
     if (count := len(hit.matches)) > 1:
         facts.append(f"{count} matches")
     if not hit.exact:
-        facts.append("misread")
+        facts.append("variant")
     if box := next((box for match in hit.matches for box in match.boxes), None):
         facts.append(f"page {box.page + 1} at {box.left},{box.top},{box.right},{box.bottom}")
     click.echo("  ".join([click.style(visible(hit.name), bold=True), *map(visible, facts)]))

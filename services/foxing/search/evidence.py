@@ -1,4 +1,4 @@
-"""The weight of the simplest account of a string: that it was printed as it stands."""
+"""What counts say about a string. Expansion and the learning of habits weigh them alike."""
 
 from math import prod
 
@@ -10,15 +10,21 @@ _HYPHENED, _MARKED = 0.1, 0.1
 # Real words come in bursts, and misreadings less so.
 _BURST = 3
 _LEEWAY = 3
+_LEAST_DUE = 0.5
 
 
 def as_itself(count: int, expected: float, misreadings: float) -> float:
-    """To be set against the number of `misreadings` of other words that would give the string.
+    """The weight of its being printed as it stands, to be set against that of `misreadings`.
 
     `expected` is how often the language would have it in a collection of this size.
     """
     unexplained = max(1, count / (1 + _LEEWAY * misreadings))
     return min(expected * unexplained**_BURST, count)
+
+
+def times_printed(count: float, listed: float, size: int) -> float:
+    """A word that is nearly always misread, as with a long s, has a count far below its due."""
+    return max(count, _LEAST_DUE * listed * size)
 
 
 def frequency_of_entry(entry: str, language: Language) -> float:

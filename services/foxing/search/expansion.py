@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from math import exp
 from typing import NamedTuple
 
-from foxing.search.evidence import as_itself, frequency_of_entry
+from foxing.search.evidence import as_itself, frequency_of_entry, times_printed
 from foxing.search.habits import Habits
 from foxing.search.index import Index
 from foxing.search.keys import Keys, intersection
@@ -35,19 +35,22 @@ _INFLECTION = 0.03
 _CUT_SHORT = 0.3
 # Words return within an item. This share of a word's misreadings is expected beside it.
 _BESIDE, _BESIDE_DAMPING = 0.3, 0.6
+_FAR_RARER = 0.2
 _MOST_RIVALS = 5
+# Of any one edit. It only picks the rivals that are worth weighing.
+_ROUGH_CHANCE = 0.01
 
 
 class Variant(NamedTuple):
     words: Phrase
     #: That an occurrence of it stands for what was asked for.
     probability: float
-    count: int
+    times: int
 
 
 class _Candidate(NamedTuple):
     words: Phrase
-    count: int
+    times: int
     #: How many of it misreading the word should make, and how many the language should.
     made: float
     expected: float
@@ -57,7 +60,7 @@ class _Candidate(NamedTuple):
 
     def probability(self, by_rivals: float = 0) -> float:
         misreadings = self.made + by_rivals
-        return self.made / (misreadings + as_itself(self.count, self.expected, misreadings))
+        return self.made / (misreadings + as_itself(self.times, self.expected, misreadings))
 
 
 class Expander:
@@ -77,14 +80,19 @@ class Expander:
         if len(word) > LONGEST_WORD:
             return []
         count = self.count(word)
-        near = self._vocabulary.near(word, 1 + (len(word) - 1) // 3)
+        most_edits = 1 + (len(word) - 1) // 3
+        # Even a short word may have two accents.
+        near = self._vocabulary.near(word, max(most_edits, 2))
+        near = {e: n for e, n in near.items() if n <= most_edits or unaccented(e) == word}
         counts = self._vocabulary.counts(near)
         likeliest = sorted(near, key=lambda entry: (near[entry], -counts[entry], entry))
         del likeliest[_MOST_CANDIDATES:]
         self.language.look_up([word, *(part for entry in likeliest for part in parts_of(entry))])
         variants = list(self._with_accents(word, count, counts))
         if len(word) >= _SHORTEST_WORD:
-            printed = count + _BENEFIT_OF_DOUBT
+            printed = times_printed(
+                count + _BENEFIT_OF_DOUBT, self.language.listed(word), self._size
+            )
             candidates = [
                 *(self._misspelt(word, printed, e, counts[e], near[e]) for e in likeliest),
                 *self._split(word, printed),
@@ -97,7 +105,7 @@ class Expander:
     def _weighed(self, word: str, printed: float, found: list[_Candidate]) -> Iterator[Variant]:
         # A pair that holds the word is found with it.
         hopeful = [c for c in found if word not in c.words and c.probability() > _HOPELESS]
-        hopeful.sort(key=lambda each: (-each.count * each.probability(), each.words))
+        hopeful.sort(key=lambda each: (-each.times * each.probability(), each.words))
         kin = {word, *(each.entry for each in hopeful if each.probability() > 0.5)}
         del hopeful[MOST_VARIANTS:]
         neighbours = [self._neighbours(each, printed) for each in hopeful]
@@ -107,7 +115,7 @@ class Expander:
         for each, near in zip(hopeful, neighbours, strict=True):
             local = each._replace(made=each.made * self._lift(each.words, homes))
             probability = local.probability(self._by_rivals(each, near, counts))
-            yield Variant(each.words, probability, each.count)
+            yield Variant(each.words, probability, each.times)
 
     def _with_accents(self, word: str, count: int, near: dict[str, int]) -> Iterator[Variant]:
         """A word typed without its accents means the word with them, unless it is one itself."""
@@ -124,9 +132,12 @@ class Expander:
         expected = self._size * frequency_of_entry(entry, self.language)
         stem = max(len(word), len(entry)) - 2
         if entry.isalpha() and word[:stem] == entry[:stem] and word[-1] != entry[-1]:
-            expected += printed * _INFLECTION * self.language.unlisted**2
-        made = printed * self._chance(word, entry, edits) * (_CUT_SHORT if entry in word else 1)
-        return _Candidate(parts_of(entry), count, made, expected, entry, edits)
+            expected += printed * _INFLECTION * self.language.without_lexicon**2
+        chance = self._chance(word, entry, edits) * (_CUT_SHORT if entry in word else 1)
+        if expected < _FAR_RARER * self._size * self.language.frequency(word):
+            # Where an error is the rule, its count is the best sign of how often the word stood.
+            printed += count * min(chance, 1)
+        return _Candidate(parts_of(entry), count, printed * chance, expected, entry, edits)
 
     def _split(self, word: str, printed: float) -> Iterator[_Candidate]:
         """Two words in a row that are the word's ends, with at most two letters lost between."""
@@ -144,7 +155,7 @@ class Expander:
                 split = _Candidate((first, second), 1, printed * chance, expected)
                 # The look-up is the dear part.
                 if split.probability() > _HOPELESS and (n := len(self._index.holding(split.words))):
-                    yield split._replace(count=n)
+                    yield split._replace(times=n)
 
     def _merged(self, word: str, printed: float) -> Iterator[_Candidate]:
         """The word, run together with the one before or after."""
@@ -184,8 +195,13 @@ class Expander:
     def _by_rivals(self, each: _Candidate, near: dict[str, int], counts: dict[str, int]) -> float:
         """How many of the candidate the misreading of other words should make."""
         listed = self.language.listed
-        rivals = [w for w in near if w in counts and (counts[w] > each.count or listed(w))]
-        rivals.sort(key=lambda word: (-counts[word] / 100 ** near[word], word))
+        rough = {w: counts[w] * _ROUGH_CHANCE ** near[w] for w in near if w in counts}
+        rivals = [
+            word
+            for word in sorted(rough, key=lambda word: (-rough[word], word))
+            if rough[word] > each.made * _ROUGH_CHANCE
+            and (counts[word] > each.times or listed(word))
+        ]
         return sum(counts[w] * self._chance(w, each.entry, near[w]) for w in rivals[:_MOST_RIVALS])
 
     def _chance(self, word: str, entry: str, edits: int) -> float:

@@ -6,9 +6,11 @@ confusions, and counts the edits of the misreadings.
 """
 
 import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from rapidfuzz import process
@@ -17,7 +19,7 @@ from rapidfuzz.distance import Levenshtein
 from foxing.document.channel import UNSEEN, Channel, differing, patterns
 from foxing.document.confusions import GENERIC, ConfusionModel
 from foxing.document.formats.plain import blaming
-from foxing.search.evidence import as_itself, frequency_of_entry
+from foxing.search.evidence import as_itself, frequency_of_entry, times_printed
 from foxing.search.index import Index
 from foxing.search.language import Language, languages_of, letter_runs
 from foxing.search.vocabulary import COMMON
@@ -27,7 +29,8 @@ Edit = tuple[str, str]
 
 _SOURCES = 3000
 _SAMPLE = 40_000
-_ROUNDS = 4
+_ROUNDS = 8
+_COMMONEST = 500
 _STALE_SHARE = 0.1
 # What the generic confusions weigh, in occurrences of a pattern and in errors.
 _PRIOR_OCCURRENCES = 500
@@ -44,6 +47,17 @@ class Habits(msgspec.Struct):
 
     def channel(self) -> Channel:
         return Channel.from_chances({(a, b): p for a, b, p, _ in self.edits}, self.noise)
+
+
+class _Suspect(NamedTuple):
+    """An entry of the vocabulary that is one edit from a common word."""
+
+    times: int
+    #: How many entries it stands for, in a sample.
+    weight: float
+    expected: float
+    #: Each edit that would make it of some word, with how often that word was printed.
+    readings: list[tuple[Edit, float]]
 
 
 def refresh_habits(index: Index, confusions: Path) -> None:
@@ -64,71 +78,82 @@ def stored_habits(index: Index) -> Habits:
 
 def learn_habits(index: Index, measured: ConfusionModel | None = None) -> Habits:
     """`measured` holds the confusions of those pages that have a reference."""
-    totals, commonest = index.totals(), index.vocabulary.commonest(_SOURCES * 4)
-    languages = languages_of(dict(list(commonest.items())[:500]))
+    size, commonest = index.totals().words, index.vocabulary.commonest(_SOURCES * 4)
+    languages = languages_of(dict(islice(commonest.items(), _COMMONEST)))
     lexicons = Language(languages, {})
     lexicons.look_up(commonest)
     sound = {w: n for w, n in commonest.items() if w.isalpha() and (n > 2 or lexicons.listed(w))}
     runs = letter_runs(sound)
-    language = Language(languages, runs)
-    sources = dict([(word, n) for word, n in sound.items() if len(word) > 3][:_SOURCES])
-    entries, sampled = index.vocabulary.sample(_SAMPLE)
-    suspected = _readings(sources, entries)
-    language.look_up(word for entry in suspected for word in parts_of(entry))
+    model = ConfusionModel.from_json(GENERIC.read_bytes())
+    generic = _within_words(Channel(model, fold_pattern).chances)
+    sources = _sources(sound, generic, lexicons, size)
+    suspects = _suspects(index, sources, Language(languages, runs))
 
-    suspects = [
-        (
-            entries[entry],
-            1 if entries[entry] >= COMMON else 1 / sampled,
-            totals.words * frequency_of_entry(entry, language),
-            readings,
-        )
-        for entry, readings in suspected.items()
-    ]
-    occurrences = Counter[str]()
+    occurrences: dict[str, float] = defaultdict(float)
     for word, count in sources.items():
-        occurrences[""] += count * (len(word) - 1)
-        for pattern in patterns(word[:-1]):
+        for pattern in [*patterns(word[:-1]), *[""] * (len(word) - 1)]:
             occurrences[pattern] += count
+    predicted = sum(chance * occurrences[pattern] for (pattern, _), chance in generic.items())
+    confusions, seen = (measured or ConfusionModel()).folded(fold_pattern)
+    known = _within_words(confusions)
 
-    generic = Channel(ConfusionModel.from_json(GENERIC.read_bytes()), fold_pattern).chances
-    generic = {edit: p for edit, p in generic.items() if " " not in "".join(edit)}
-    predicted = sum(p * occurrences[pattern] for (pattern, _), p in generic.items())
-    known = Counter[Edit]()
-    if measured:
-        known, seen = measured.folded(fold_pattern)
-        known = Counter({e: n for e, n in known.items() if " " not in "".join(e) and e[0] != e[1]})
-    else:
-        seen = Counter()
     chances, noise = generic, 1.0
     for _ in range(_ROUNDS):
         counts = _expected_edits(suspects, chances, noise)
         noise = (sum(counts.values()) + _PRIOR_ERRORS) / (predicted + _PRIOR_ERRORS)
+        for edit, count in known.items():
+            counts[edit] += count
         chances = {
-            edit: (
-                counts.get(edit, 0)
-                + known[edit]
-                + _PRIOR_OCCURRENCES * noise * (generic.get(edit) or _unseen(edit))
-            )
+            edit: (counts[edit] + _PRIOR_OCCURRENCES * noise * (generic.get(edit) or _unseen(edit)))
             / (occurrences[edit[0]] + seen[edit[0]] + _PRIOR_OCCURRENCES)
-            for edit in sorted({*generic, *known, *(e for e, n in counts.items() if n > 0.5)})
+            for edit in sorted({*generic, *(edit for edit, n in counts.items() if n > 0.5)})
         }
-    edits = [(*edit, p, counts.get(edit, 0) + known[edit]) for edit, p in chances.items()]
-    return Habits(languages, runs, noise, edits)
+    return Habits(languages, runs, noise, [(*e, p, counts[e]) for e, p in chances.items()])
 
 
-def _readings(
-    sources: Mapping[str, int], entries: Mapping[str, int]
-) -> dict[str, list[tuple[Edit, int]]]:
-    """For each entry, the edits that would make it of a commoner word, with that word's count."""
-    found = defaultdict(list)
+def _within_words(edits: Mapping[Edit, float]) -> dict[Edit, float]:
+    return {(a, b): value for (a, b), value in edits.items() if " " not in a + b and a != b}
+
+
+def _sources(
+    sound: Mapping[str, int], edits: Iterable[Edit], lexicons: Language, size: int
+) -> dict[str, float]:
+    """The common words whose misreadings are counted, and how often each was printed."""
+    words = [word for word in sound if len(word) > 3][:_SOURCES]
+    # Some are never read right, and show only by undoing an edit in a common string.
+    undoing = [edit for edit in edits if "".join(edit).isalpha() and all(edit)]
+    mended = {
+        word[:at] + pattern + word[at + len(output) :]
+        for word in words[:_COMMONEST]
+        for pattern, output in undoing
+        if output in word
+        for at in [word.index(output)]
+    }
+    lexicons.look_up(mended)
+    words += sorted(word for word in mended if len(word) > 3 and lexicons.listed(word) * size > 1)
+    return {word: times_printed(sound.get(word, 0), lexicons.listed(word), size) for word in words}
+
+
+def _suspects(index: Index, sources: Mapping[str, float], language: Language) -> list[_Suspect]:
+    entries, sampled = index.vocabulary.sample(_SAMPLE)
+    readings = defaultdict(list)
     for word, entry in _close_pairs(list(sources), list(entries)):
         # Endings differ by grammar far more than by accident.
         if entries[entry] <= sources[word] * 4 and word[-1] == entry[-1]:
             edit = differing(word, entry)
-            if 0 < len(edit[0]) + len(edit[1]) <= 3 and len(parts_of(entry)) <= 2:
-                found[entry].append((edit, sources[word]))
-    return found
+            if 0 < len(edit[0]) + len(edit[1]) <= 3:
+                readings[entry].append((edit, sources[word]))
+    language.look_up(word for entry in readings for word in parts_of(entry))
+    size = index.totals().words
+    return [
+        _Suspect(
+            entries[entry],
+            1 if entries[entry] >= COMMON else 1 / sampled,
+            size * frequency_of_entry(entry, language),
+            each,
+        )
+        for entry, each in readings.items()
+    ]
 
 
 def _close_pairs(words: list[str], entries: list[str]) -> Iterator[tuple[str, str]]:
@@ -145,7 +170,7 @@ def _close_pairs(words: list[str], entries: list[str]) -> Iterator[tuple[str, st
 
 
 def _expected_edits(
-    suspects: list[tuple[int, float, float, list[tuple[Edit, int]]]],
+    suspects: list[_Suspect],
     chances: Mapping[Edit, float],
     noise: float,
 ) -> dict[Edit, float]:

@@ -35,4 +35,4 @@ def places_in(wanted: Keys, keys: Keys) -> NDArray[np.intp]:
     """Where in `keys` those of `wanted` lie that it has."""
     at = np.searchsorted(keys, wanted)
     at = at[at < len(keys)]
-    return at[keys[at] == wanted[: len(at)]]
+    return np.extract(keys[at] == wanted[: len(at)], at)

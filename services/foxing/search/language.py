@@ -1,6 +1,7 @@
 """How likely a string is to be a real word of the collection's languages."""
 
 import functools
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -14,6 +15,7 @@ _UNFOLDED = {"de": ("ss", "ß"), "fr": ("oe", "œ")}
 _SMALLEST_LANGUAGE = 0.03
 # The share of running words that a lexicon lacks: names, old spellings and rare forms.
 _UNLISTED = 0.05
+_MISREAD = 0.25
 _NUMBERS = 0.02
 # Runs of letters underrate long real words, and the wrecks of words that no rival accounts for.
 _FLATTENING, _STRAY = 0.7, 0.01
@@ -64,8 +66,10 @@ class Language:
     def __init__(self, languages: Mapping[str, float], runs: Mapping[str, int]) -> None:
         self._languages = languages
         self._listed: dict[str, float] = {}
-        #: The share of running words that no lexicon is expected to list.
-        self.unlisted = max(_UNLISTED, 1 - sum(languages.values()))
+        # The share of running words that no lexicon is expected to list.
+        self._unlisted = max(_UNLISTED, 1 - sum(languages.values()))
+        #: The share that seems to be in other languages, and not merely misread.
+        self.without_lexicon = max(0, self._unlisted - _MISREAD)
         self._runs = runs
         self._next_letter = functools.lru_cache(maxsize=1 << 16)(self._last_of)
 
@@ -76,7 +80,7 @@ class Language:
         spelt, padded = 1.0, f"  {word} "
         for start in range(len(word) + 1):
             spelt *= self._next_letter(padded[start : start + 3])
-        return self.listed(word) + self.unlisted * _STRAY * spelt**_FLATTENING
+        return self.listed(word) + self._unlisted * _STRAY * math.pow(spelt, _FLATTENING)
 
     def listed(self, word: str) -> float:
         """Its frequency by the lexicons alone."""

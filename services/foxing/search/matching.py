@@ -15,7 +15,7 @@ from foxing.search.words import Phrase, Words
 Values = NDArray[np.float64]
 
 #: A variant is searched for if it is at least this likely to stand for the term.
-LEAST_PROBABILITY = 0.3
+LEAST_PROBABILITY = 0.4
 MAX_QUERY_WORDS = 64
 MAX_QUERY_CHARACTERS = 2000
 
@@ -59,6 +59,8 @@ def phrases_of(query: str, *, whole: bool = False) -> list[Phrase]:
     """What has no space in it, such as `Saint-Malo`, is one phrase. No character is an operator."""
     if len(query) > MAX_QUERY_CHARACTERS:
         raise WrongCall(f"A query may have {MAX_QUERY_CHARACTERS:,} characters.")
+    if any("\ud800" <= character <= "\udfff" for character in query):
+        raise WrongCall("The query is not UTF-8 text. Check the terminal's encoding.")
     pieces = [query] if whole else Words(query).reading.text.split()
     phrases = [phrase for piece in pieces if (phrase := tuple(Words(piece).folded))]
     if sum(map(len, phrases)) > MAX_QUERY_WORDS:

@@ -104,7 +104,7 @@ def log_risk(searcher: Searcher, queries: Iterable[Query], skipped: int) -> LogR
     model, tagged = RiskModel(searcher), searcher.index.has_names()
     risks = [
         QueryRisk(
-            *msgspec.structs.astuple(model(query.text)),
+            **msgspec.structs.asdict(model(query.text)),
             searches=query.searches,
             names_entity=tagged and _names_entity(searcher, query.text),
         )

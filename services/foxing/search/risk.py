@@ -14,11 +14,11 @@ from foxing.search.matching import LEAST_PROBABILITY, phrases_of
 from foxing.search.searcher import Expansion, Searcher, expansions_of
 
 # The share of a word's misreadings that show as its variants.
-_VISIBLE = 0.6
+_VISIBLE = 0.7
 # Misreadings of a word, for each that its letters' single edits predict.
 _ALL_ERRORS = 1.5
 # What its letters say of a word weighs as much as this many occurrences.
-_PRIOR_OCCURRENCES = 4
+_PRIOR_OCCURRENCES = 1
 _FAINT = 0.05
 
 
@@ -67,7 +67,7 @@ class RiskModel:
         """What the word's letters predict, moved by the variants that the collection holds."""
         predicted = 1 - exp(-_ALL_ERRORS * self._expander.channel.cost_intact(word))
         variants = self._expander.variants(word)
-        seen = sum(each.probability * each.count for each in variants if each.probability > _FAINT)
+        seen = sum(each.probability * each.times for each in variants if each.probability > _FAINT)
         visible = (seen + _PRIOR_OCCURRENCES * _VISIBLE * predicted) / (
             seen + self._expander.count(word) + _PRIOR_OCCURRENCES
         )

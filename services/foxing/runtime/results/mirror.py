@@ -20,7 +20,7 @@ _RESULT = sa.select(items.c.result).where(items.c.id == sa.bindparam("item_id"))
 
 def mirrored(finished: Iterable[Item], database: Database, collection: str) -> Iterator[Item]:
     """Passes the items on. At their end, those that only an earlier export had are dropped."""
-    remaining, seen = iter(finished), set()
+    remaining, seen = iter(finished), set[str]()
     while batch := list(islice(remaining, _BATCH)):
         with database.writing() as connection:
             for item in batch:
