@@ -105,9 +105,9 @@ def histo_noise(work: Path) -> None:
 
 
 def daniel_noise(work: Path, step: int, conditions: str) -> None:
-    """Of the held-out documents that have an event or are said to, one in `step`."""
+    """Of the held-out documents that have an event, or in which DAnIEL finds one, one in `step`."""
     held_out = half("held-out")
-    fired = zip(held_out, found_in(held_out, DEFAULT), found_in(held_out, PAPER), strict=True)
+    fired = zip(held_out, found_in(held_out, PAPER), strict=True)
     sample = [sides[0] for sides in fired if any(side.events for side in sides)][::step]
     detectors = {"Default": DEFAULT, "DAnIEL": PAPER, "CNN": event_corpora.daniel_cnn(work)}
     title = f"DAnIEL, {len(sample)} documents ({sum(bool(d.events) for d in sample)} relevant)"
@@ -172,7 +172,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "pages": pages,
     "histo-noise": histo_noise,
     "daniel-all": functools.partial(daniel_noise, step=1, conditions="BOROS-ALL"),
-    "daniel-noise": functools.partial(daniel_noise, step=6, conditions="boros"),
+    "daniel-noise": functools.partial(daniel_noise, step=3, conditions="boros"),
     "speed": speed,
 }
 

@@ -79,6 +79,7 @@ class Spellings:
             self._beginnings[outline(letters)].add(word)
         elif len(stem) >= _SHORTEST_STEM and word.isalpha():
             self._forms.add(stem, word)
+            self._forms.add(word, word)
             self._outlines.add(outline(stem), word)
         if tolerant and letters.isalpha() and (errors := _errors_allowed(letters)):
             for at in range(0, 3 * errors + 1, 3):
@@ -117,8 +118,10 @@ class Spellings:
                     forms = filter(_errors_allowed, (near, *(stem + e for e in self._endings)))
                     errors = min(Levenshtein.distance(word, form) for form in forms)
                 else:
-                    sizes = range(len(stem) - 1, len(stem) + 2)
-                    errors = min(Levenshtein.distance(word[:size], stem) for size in sizes)
+                    # Another last letter is another word of the same root, and no error.
+                    heads = (word[:size] for size in range(len(stem) - 1, len(stem) + 2))
+                    alike = (head for head in heads if head[-1] == stem[-1])
+                    errors = min((Levenshtein.distance(h, stem) for h in alike), default=_FAR)
                 if errors <= _errors_allowed(letters):
                     yield near, errors
 
