@@ -107,7 +107,7 @@ def test_the_work_list_goes_by_what_reading_again_would_repair_and_can_be_saved(
     rows = csv.DictReader(io.StringIO(saved.value.path().read_text("utf-8-sig")))
     assert [(row["name"], row["gain"]) for row in rows][:2] == [
         ("long", "300"),
-        ("'=short", "12.4"),
+        ("'=short", "12"),
     ]
     open_page(page, "ours")
     expect(page.locator(".notice")).to_contain_text("replaced OCR with an estimated CER of 45.0%")

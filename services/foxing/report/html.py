@@ -42,7 +42,7 @@ class Row(NamedTuple):
     words: int | None
     entities: int | None
     interval: tuple[float, float] | None
-    gain: float | None
+    gain: int | None
     events: int | None
     corrections: int | None
     date: str | None
@@ -117,7 +117,7 @@ def _row(record: Record) -> Row:
         words=record.words if done else None,
         entities=len(record.entities) if done and extracted else None,
         interval=record.estimated_cer_interval,
-        gain=record.gain or None,
+        gain=round(record.gain or 0) or None,
         events=len(record.events) or None,
         corrections=len(record.corrections) or None,
         date=record.date,

@@ -14,13 +14,13 @@ const goesByGain = (rows) =>
 
 function orderNote(rows) {
   const has = (field) => rows.some((row) => row[field] !== null);
-  const measure = goesByGain(rows)
-    ? "by how many characters reading the scan again would repair"
-    : has("cer")
-      ? "by their errors against the reference"
-      : has("estimated_cer")
-        ? "by their estimated errors"
-        : "by the engine's confidence";
+  const [, measure] = [
+    [goesByGain(rows), "by how many characters reading the scan again would repair"],
+    [has("cer"), "by their errors against the reference"],
+    [has("estimated_cer"), "by their estimated errors"],
+    [has("confidence"), "by the engine's confidence"],
+    [true, "by name"],
+  ].find(([applies]) => applies);
   return `Failed and unread pages come first, then the others ${measure}.`;
 }
 
@@ -62,7 +62,7 @@ const COLUMNS = [
         html("span", { class: "interval", title: "90% interval" }, percentRange(row.interval)),
     ],
   },
-  { field: "gain", title: "Repairable", cell: (row) => count(row.gain && Math.round(row.gain)) },
+  { field: "gain", title: "Repairable", cell: (row) => count(row.gain) },
   {
     field: "confidence",
     title: "Confidence",
