@@ -68,7 +68,7 @@ def test_names_stay_text_in_the_page_and_the_spreadsheet(tmp_path):
         rows=[row],
         tolerances=tolerances([row], 0.05),
     )
-    write_study(study, {name: b""}, tmp_path)
+    write_study(study, {name: b"png"}, tmp_path)
     assert "<script" not in (tmp_path / "report.html").read_text()
     with (tmp_path / "study.csv").open(encoding="utf-8-sig") as file:
         assert [line["condition"] for line in csv.DictReader(file)] == ["clean", f"'{name}"]

@@ -1,4 +1,5 @@
 import signal
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -6,6 +7,7 @@ import click
 
 from foxing.cli import options
 from foxing.cli.cluster_options import KAFKA, STORES, with_settings
+from foxing.cli.options import Command
 from foxing.cli.terminal import print_table, visible
 from foxing.runtime.settings import Settings
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 _positive = click.FloatRange(0, min_open=True)
 
 
-def _repeatable(flag: str, name: str, about: str, **more: Any) -> Any:
+def _repeatable(flag: str, name: str, about: str, **more: Any) -> Callable[[Command], Command]:
     return click.option(flag, name, multiple=True, metavar="NAME", help=about, **more)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from foxing.degrade.sheet import Damage, Grey, Sheet
 from foxing.errors import WrongCall
-from foxing.runtime.plugins import build_plugin
+from foxing.runtime.plugins import build_plugin, plugin_fingerprint
 from foxing.v1.degrade_pb2 import Degradation, Effect
 
 MAX_EFFECTS = 32
@@ -31,6 +31,14 @@ def damages_of(degradation: Degradation) -> list[Damage]:
     if len(degradation.effects) > MAX_EFFECTS:
         raise WrongCall(f"A condition has at most {MAX_EFFECTS} effects.")
     return list(map(_damage_of, degradation.effects))
+
+
+def fingerprint(degradation: Degradation) -> str:
+    """Sums up the plug-ins that make its effects."""
+    return " ".join(
+        plugin_fingerprint("degradation", effect.kind, dict(effect.options))
+        for effect in degradation.effects
+    )
 
 
 def _damage_of(effect: Effect) -> Damage:

@@ -10,7 +10,7 @@ from foxing.api.engine_comparison import engine_entries
 from foxing.api.plan import check_variant
 from foxing.errors import WrongCall
 from foxing.extract.trained.folder import SHIPPED
-from foxing.recognize.choice import choose_engine
+from foxing.recognize.choice import AUTO, choose_engine
 from foxing.runtime.plugins import model_fingerprint, plugin_class
 from foxing.runtime.stage import StageSpec
 
@@ -27,7 +27,7 @@ class Extractor(NamedTuple):
 def engines_here(
     engines: Sequence[str], languages: Sequence[str], max_megapixels: float | None
 ) -> list[StageSpec]:
-    entries = engine_entries(engines, {}, languages[0])
+    entries = engine_entries(engines, {}, _hardest(languages))
     for entry in entries:
         if entry.engine == "tesseract" and "model" not in entry.options:
             for language in languages:
@@ -38,8 +38,8 @@ def engines_here(
     ]
 
 
-def engines_served(engines: Sequence[str], language: str) -> list[StageSpec]:
-    names = dict.fromkeys(choose_engine(engine, language) for engine in engines)
+def engines_served(engines: Sequence[str], languages: Sequence[str]) -> list[StageSpec]:
+    names = dict.fromkeys(choose_engine(engine, _hardest(languages)) for engine in engines)
     return [_served("recognize", name) for name in names]
 
 
@@ -52,12 +52,14 @@ def extractors_here(
 ) -> list[Extractor]:
     found: list[tuple[str, StageSpec]] = []
     if "events" in steps:
+        if extractors or entity_models or kb:
+            raise WrongCall("This is a study of events, whose detectors --events names.")
         for name in events or stages.DEFAULT_EVENTS:
             found.append((_short(name), stages.extract_stage(events=[name], alias=str(len(found)))))
     else:
-        for name, model in _entity_choices(extractors, entity_models):
-            spec = stages.extract_stage(name, model, kb, alias=str(len(found)))
-            found.append((_short(model or name or DEFAULT), _knowing_shipped_model(spec)))
+        for plugin, model in _entity_choices(extractors, entity_models):
+            spec = stages.extract_stage(plugin, model, kb, alias=str(len(found)))
+            found.append((_short(model or plugin or DEFAULT), _knowing_shipped_model(spec)))
     labels = _unique([label for label, _ in found])
     return [Extractor(label, steps, spec) for label, (_, spec) in zip(labels, found, strict=True)]
 
@@ -76,6 +78,11 @@ def refuse_local_settings(entity_models: Sequence[str | Path], kb: object, event
             "A cluster's extract services have their own --entity-model, --kb and --events. Start "
             "each with `foxing serve extract --as NAME`, and give the study --extractor NAME."
         )
+
+
+def _hardest(languages: Sequence[str]) -> str:
+    """The language by which `auto` chooses an engine that reads them all."""
+    return max(languages, key=lambda language: choose_engine(AUTO, language) != DEFAULT)
 
 
 def _served(stage: str, variant: str) -> StageSpec:

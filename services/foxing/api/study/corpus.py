@@ -81,8 +81,8 @@ def _cut(text: Text, end: int) -> None:
     gold = text.gold
     if rest := _REST_OF_LINE.match(gold.text, end):
         end = rest.end()
-    stated = (argument for event in gold.events for argument in event.arguments)
-    for start, stop in sorted((label.start, label.end) for label in (*gold.entities, *stated)):
+    spans = [(each.start, each.end) for event in gold.events for each in event.arguments]
+    for start, stop in sorted(spans + [(each.start, each.end) for each in gold.entities]):
         end = max(end, stop) if start < end else end
     text.tokens = Tokens(text.tokens[index] for index in text.tokens.touched(0, end))
     text.gold = Document(

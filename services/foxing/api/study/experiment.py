@@ -1,61 +1,54 @@
 """Conditions by engines by extractors: first every page is read, and then every text is tagged."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from foxing.api import stages
 from foxing.api.dispatch import progress_bar
 from foxing.api.study import counting
 from foxing.api.study.contestants import Extractor
 from foxing.api.study.corpus import Text, has_triggers
+from foxing.api.study.export import export
 from foxing.api.study.hosts import Host
-from foxing.api.study.pages import LeaveOut
+from foxing.api.study.material import Material
 from foxing.api.study.readings import Reading, clean_reading, reading_of
+from foxing.api.study.record import Record
 from foxing.degrade.conditions import folder_name
+from foxing.degrade.effects import fingerprint
 from foxing.document.blobs import blob_of_bytes
 from foxing.errors import BadItem
 from foxing.report.study.figures import Errors, Units, clean_row, noisy_row
 from foxing.report.study.results import Row
-from foxing.runtime.plugins import plugin_fingerprint
 from foxing.runtime.stage import StageSpec
 from foxing.v1.degrade_pb2 import Degradation
 from foxing.v1.document_pb2 import Document
-from foxing.v1.item_pb2 import Item, Request, Step
+from foxing.v1.item_pb2 import Item, Request, SourceFile, Step
 
 #: By extractor and task.
 _Found = dict[tuple[str, str], Units]
 
 
-def made_by(condition: Degradation) -> str:
-    """Sums up the plug-ins that damage its pages."""
-    return " ".join(
-        plugin_fingerprint("degradation", effect.kind, dict(effect.options))
-        for effect in condition.effects
-    )
-
-
 @dataclass(kw_only=True)
 class Experiment:
-    texts: list[Text]
+    material: Material
     conditions: Sequence[Degradation]
     engines: Sequence[StageSpec]
     extractors: Sequence[Extractor]
+    #: The entity types that count. Without any, those of the gold.
+    types: Collection[str]
     host: Host
-    profile: str
-    #: Whether the texts have labels. If not, what an extractor finds in the clean text is its gold.
-    annotated: bool
-    #: The entity types that count. None means those of the gold.
-    types: Collection[str] | None
-    leave_out: LeaveOut
+    record: Record
     progress: bool
-    #: By stage, with those of earlier runs whose results are used.
-    cpu_seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
-    #: Each stage, component, version and model that made a result.
-    makers: set[tuple[str, str, str, str]] = field(default_factory=set)
+    #: By extractor.
     _gold: dict[str, list[Text]] = field(default_factory=dict)
 
-    def recognize(self, max_megapixels: float | None) -> None:
+    @property
+    def texts(self) -> list[Text]:
+        return self.material.texts
+
+    def recognize(self, profile: str, max_megapixels: float | None) -> None:
         specs = [stages.ingest_stage(max_megapixels), stages.degrade_stage(max_megapixels)]
         specs += [*self.engines, stages.ALIGN, stages.SCORE]
         pages = sum(len(text.pages) for text in self.texts)
@@ -66,14 +59,12 @@ class Experiment:
             bar.set_description("Reading")
             for engine in self.engines:
                 for condition in self.conditions:
-                    items = self._page_items(condition, engine)
-                    self.host.send(items, engine.fingerprint + made_by(condition))
+                    items = self._page_items(condition, engine, profile)
+                    self.host.send(items, engine.fingerprint + fingerprint(condition))
             self.host.wait()
 
-    def extract(
-        self, on_read: Callable[[Degradation, str, list[Reading]], None]
-    ) -> tuple[list[Row], list[Row]]:
-        """The rows of the clean text, and the others. `on_read` is told of each engine's texts."""
+    def extract(self, export_to: Path) -> tuple[list[Row], list[Row]]:
+        """The rows of the clean text, and the others. Each noisy corpus is exported on the way."""
         versions = 1 + len(self.conditions) * len(self.engines)
         rows = []
         with (
@@ -86,20 +77,22 @@ class Experiment:
                 for condition in self.conditions:
                     place = _place(condition, engine)
                     readings, errors = self._read(place)
-                    on_read(condition, engine, readings)
+                    self._export(readings, export_to / folder_name(condition.condition) / engine)
                     rows += [
                         noisy_row(condition.condition, engine, *key, errors, units, clean[key])
                         for key, units in self._found(place, readings).items()
                     ]
         return [clean_row(*key, units) for key, units in clean.items()], rows
 
-    def _page_items(self, condition: Degradation, engine: StageSpec) -> Iterator[Item]:
+    def _page_items(
+        self, condition: Degradation, engine: StageSpec, profile: str
+    ) -> Iterator[Item]:
         steps = [Step(stage=name) for name in ("ingest", "degrade", "align", "score")]
         steps.insert(2, engine.step)
         for text in self.texts:
             request = Request(
                 language=text.gold.language,
-                profile=self.profile,
+                profile=profile,
                 engine=engine.variant,
                 scored=True,
                 degradation=condition,
@@ -117,6 +110,11 @@ class Experiment:
                 errors.add(item)
             readings.append(reading_of(text, results))
         return readings, errors
+
+    def _export(self, readings: list[Reading], folder: Path) -> None:
+        pairs = zip(self.texts, readings, strict=True)
+        with self.record.timing("export"):
+            export([(text, each.noisy) for text, each in pairs if not each.failed], folder)
 
     def _found(self, place: str, readings: list[Reading]) -> _Found:
         dates = str([text.gold.date for text in self.texts])
@@ -140,7 +138,7 @@ class Experiment:
             yield Item(
                 name=_name(place, extractor, number),
                 # An item's id comes from its files.
-                source={"blob": blob_of_bytes(read.encode()), "file_name": f"{number}.txt"},
+                source=SourceFile(blob=blob_of_bytes(read.encode()), file_name=f"{number}.txt"),
                 document=Document(text=read, date=text.gold.date),
                 request=Request(language=text.gold.language, extract=extractor.steps),
                 route=[extractor.spec.step],
@@ -166,18 +164,14 @@ class Experiment:
     def _gold_for(self, extractor: Extractor, clean: list[Item]) -> list[Text]:
         if all(item.HasField("failure") for item in clean):
             raise BadItem(f"{extractor.label} failed on the clean text: {clean[0].failure.message}")
-        if self.annotated:
+        if self.material.annotated:
             return self.texts
         pairs = zip(self.texts, clean, strict=True)
         return [replace(text, gold=item.document) for text, item in pairs]
 
     def _result(self, name: str) -> Item:
         item = self.host.result(name)
-        if item.HasField("failure"):
-            self.leave_out(name, item.failure.message)
-        for step in item.provenance:
-            self.cpu_seconds[step.stage] += step.cpu_seconds
-            self.makers.add((step.stage, step.component, step.version, step.model))
+        self.record.note(item)
         return item
 
 

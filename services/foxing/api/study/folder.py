@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from foxing.api.run_folder import sole_writer
@@ -14,10 +14,12 @@ from foxing.runtime.files import write_whole
 
 
 @contextlib.contextmanager
-def open_study_folder(out: Path, inputs: Collection[Path]) -> Iterator[Path]:
+def open_study_folder(out: Path, inputs: Iterable[Path]) -> Iterator[Path]:
     """Gives a scratch folder. A study replaces whole folders, so it takes none but its own."""
     marker, scratch = out / STATE_FOLDER / "study-format", out / STATE_FOLDER / "scratch"
     for path in inputs:
+        if not path.exists():
+            raise WrongCall(f"There is no {path}.")
         if path.resolve().is_relative_to(out.resolve()):
             raise WrongCall(f"{path} lies in {out}, which the study writes. Give another --out.")
     if marker.is_file():

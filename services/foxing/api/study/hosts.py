@@ -106,11 +106,12 @@ class ThisMachine(_Store):
 class Cluster(_Store):
     """Its services have their own settings, so the specs say only which of them are needed."""
 
-    def __init__(self, settings: Settings, collection: str, scratch: Path, again: bool) -> None:
+    def __init__(self, settings: Settings, out: Path, scratch: Path, again: bool) -> None:
         from foxing.api.cluster.connections import Connections
 
         self._closing = contextlib.ExitStack()
         self._cluster, self._scratch = self._closing.enter_context(Connections(settings)), scratch
+        collection = f"study-{digest_of(str(out.resolve()))[:12]}"
         super().__init__(self._cluster.database, collection, again)
         self._sent = 0
         self._checked_queues: set[str] = set()

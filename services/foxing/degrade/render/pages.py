@@ -155,7 +155,7 @@ class Printer:
                     done = end
 
     def _visible(self, word: str) -> str:
-        visible = BLANK.sub("", word)
+        visible: str = BLANK.sub("", word)
         if not self._skips:
             return visible
         letters = graphemes(visible)

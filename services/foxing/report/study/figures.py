@@ -50,7 +50,8 @@ class Errors:
 
 
 def clean_row(extractor: str, task: str, units: Units) -> Row:
-    figures = _figures(list(units.values())) | dict.fromkeys(("cer", "wer", "delta"), 0.0)
+    figures = _figures(list(units.values()))
+    figures.update(cer=0.0, wer=0.0, delta=0.0)
     return Row(condition="clean", engine="", extractor=extractor, task=task, **figures)
 
 

@@ -14,7 +14,7 @@ _INTERVALS = ("cer", "delta")
 _FIELDS = [name for name in Row.__struct_fields__ if not name.endswith("_interval")]
 
 
-def write_study(study: Study, samples: Mapping[str, bytes], out: Path) -> None:
+def write_study(study: Study, samples: Mapping[str, bytes | None], out: Path) -> None:
     """`samples` are a PNG for each condition, by its name."""
     heads = [*_FIELDS, *(f"{name}_{end}" for name in _INTERVALS for end in ("low", "high"))]
     write_whole(out / "study.csv", spreadsheet([heads, *map(_cells, study.clean + study.rows)]))

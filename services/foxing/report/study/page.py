@@ -18,7 +18,7 @@ _HEAD = """<!DOCTYPE html>
 _SHOWN_FAILURES = 100
 
 
-def study_page(study: Study, samples: Mapping[str, bytes]) -> str:
+def study_page(study: Study, samples: Mapping[str, bytes | None]) -> str:
     title = escape(f"Study of {study.corpus}")
     style = files(__package__).joinpath("study.css").read_text()
     parts = [
@@ -77,13 +77,13 @@ def _tasks(study: Study) -> Iterator[str]:
             yield f"{_table(tables.noisy_scores(rows))}</details>"
 
 
-def _conditions(study: Study, samples: Mapping[str, bytes]) -> Iterator[str]:
+def _conditions(study: Study, samples: Mapping[str, bytes | None]) -> Iterator[str]:
     yield '<h2>Conditions</h2><div class="samples">'
     for condition in study.conditions:
         name = escape(condition.name)
         yield "<figure>"
-        if condition.name in samples:
-            data = base64.b64encode(samples[condition.name]).decode()
+        if sample := samples.get(condition.name):
+            data = base64.b64encode(sample).decode()
             yield f'<img alt="Print under {name}" src="data:image/png;base64,{data}">'
         yield f"<figcaption><b>{name}</b> {escape(condition.effects or 'no damage')}</figure>"
     yield "</div>"
