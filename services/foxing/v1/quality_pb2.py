@@ -24,15 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66oxing/v1/quality.proto\x12\tfoxing.v1\"\xb6\x01\n\x07Quality\x12\x10\n\x03low\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04high\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x0c\n\x04note\x18\x04 \x01(\t\x12\x0c\n\x04gain\x18\x05 \x01(\x01\x12!\n\x06reread\x18\x06 \x01(\x0e\x32\x11.foxing.v1.Reread\x12\x16\n\tother_cer\x18\x07 \x01(\x01H\x02\x88\x01\x01\x42\x06\n\x04_lowB\x07\n\x05_highB\x0c\n\n_other_cer*f\n\x06Reread\x12\x16\n\x12REREAD_UNSPECIFIED\x10\x00\x12\x15\n\x11REREAD_NOT_NEEDED\x10\x01\x12\x18\n\x14REREAD_KEPT_EXISTING\x10\x02\x12\x13\n\x0fREREAD_REPLACED\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66oxing/v1/quality.proto\x12\tfoxing.v1\"\xf0\x01\n\x07Quality\x12\x10\n\x03low\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04high\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x0c\n\x04note\x18\x04 \x01(\t\x12\x0c\n\x04gain\x18\x05 \x01(\x01\x12!\n\x06reread\x18\x06 \x01(\x0e\x32\x11.foxing.v1.Reread\x12\x16\n\tother_cer\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12\x0e\n\x06source\x18\x08 \x01(\t\x12\x12\n\ncharacters\x18\t \x01(\x04\x12\x14\n\x0c\x61pparent_cer\x18\n \x01(\x01\x42\x06\n\x04_lowB\x07\n\x05_highB\x0c\n\n_other_cer*f\n\x06Reread\x12\x16\n\x12REREAD_UNSPECIFIED\x10\x00\x12\x15\n\x11REREAD_NOT_NEEDED\x10\x01\x12\x18\n\x14REREAD_KEPT_EXISTING\x10\x02\x12\x13\n\x0fREREAD_REPLACED\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'foxing.v1.quality_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_REREAD']._serialized_start=223
-  _globals['_REREAD']._serialized_end=325
+  _globals['_REREAD']._serialized_start=281
+  _globals['_REREAD']._serialized_end=383
   _globals['_QUALITY']._serialized_start=39
-  _globals['_QUALITY']._serialized_end=221
+  _globals['_QUALITY']._serialized_end=279
 # @@protoc_insertion_point(module_scope)

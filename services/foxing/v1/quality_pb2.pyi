@@ -56,6 +56,9 @@ class Quality(_message.Message):
     GAIN_FIELD_NUMBER: _builtins.int
     REREAD_FIELD_NUMBER: _builtins.int
     OTHER_CER_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    CHARACTERS_FIELD_NUMBER: _builtins.int
+    APPARENT_CER_FIELD_NUMBER: _builtins.int
     low: _builtins.float
     """The 90% interval of the estimated CER."""
     high: _builtins.float
@@ -70,6 +73,12 @@ class Quality(_message.Message):
     reread: Global___Reread.ValueType
     other_cer: _builtins.float
     """Of a page that was read again: the estimated CER of the text that was not kept."""
+    source: _builtins.str
+    """What a calibration starts from: the engine's name or "existing", the text's length less its
+    broken words' hyphens, and the errors that it shows for each character.
+    """
+    characters: _builtins.int
+    apparent_cer: _builtins.float
     def __init__(
         self,
         *,
@@ -80,10 +89,13 @@ class Quality(_message.Message):
         gain: _builtins.float = ...,
         reread: Global___Reread.ValueType = ...,
         other_cer: _builtins.float | None = ...,
+        source: _builtins.str = ...,
+        characters: _builtins.int = ...,
+        apparent_cer: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "_other_cer", b"_other_cer", "high", b"high", "low", b"low", "other_cer", b"other_cer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "_other_cer", b"_other_cer", "gain", b"gain", "high", b"high", "language", b"language", "low", b"low", "note", b"note", "other_cer", b"other_cer", "reread", b"reread"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "_other_cer", b"_other_cer", "apparent_cer", b"apparent_cer", "characters", b"characters", "gain", b"gain", "high", b"high", "language", b"language", "low", b"low", "note", b"note", "other_cer", b"other_cer", "reread", b"reread", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
     _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015

@@ -1,0 +1,1 @@
+"""How good a text is where no reference says, and what to do about it."""
