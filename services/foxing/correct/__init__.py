@@ -1,0 +1,1 @@
+"""The correct service: repairs OCR errors, and lists each change."""

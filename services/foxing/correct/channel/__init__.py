@@ -1,0 +1,1 @@
+"""The default corrector: a noisy channel. `corrector.py` is its entry."""
