@@ -26,6 +26,7 @@ LISTS = {
     "utf-16.csv": TABLE.replace("\n", "\r\n").encode("utf-16"),
     "excel.csv": "\ufeffOur list\nID;Name;Type;Variants;Latitude;Longitude;Population\n"
     '1;Genève;LOC;"Genf; Geneva";46,2;6,1;200.000\n2;Reid, Anne, 1850-1920;person;;;;\n',
+    "decomposed.csv": TABLE.replace("è", "e\u0300"),
     "a.jsonl": "\ufeff" + LINES + "\r\n\r\n",
     "utf-16.jsonl": LINES.encode("utf-16"),
     "a.jsonl.bz2": bz2.compress(LINES.encode()),
@@ -46,6 +47,11 @@ def test_a_list_gives_the_same_base_however_it_is_saved(built, answers, name):
     assert KnowledgeBase(kb).fingerprint == expected
     assert answers(kb, "[LOC Genf] [PER Anne Reid]") == ["1", "2"]
     assert (entries(kb)["2"].start, entries(kb)["2"].end) == (1850, 1920)
+
+
+@pytest.mark.parametrize("born", ["1868", "1868-03-14", "14.03.1868", "c. 1868", "1,868", "1868.0"])
+def test_a_year_is_read_however_it_is_written(built, born):
+    assert entries(built({"a.tsv": f"id\tlabel\tborn\n1\tAnne Reid\t{born}\n"}))["1"].start == 1868
 
 
 def item(identifier, label, article=True, **claims):
@@ -135,6 +141,7 @@ def test_real_dumps_are_read(corpora, tmp_path, answers):
         ("a.jsonl", LINES + "\n" + '{"id":' * 50_000, "line 3"),
         ("a.json", WIKIDATA.replace("latitude", "height"), "line 3: Q2 is not as Wikidata"),
         ("a.json.gz", gzip.compress(WIKIDATA.encode())[:-20], "cut short"),
+        ("a.jsonl", "# ours\n" + LINES, "JSON is malformed"),
         ("a.xml", WIKIPEDIA[:-30], "cut short"),
         ("a.xml", WIKIPEDIA, "no entry"),
         ("a.conll", "Leith B-LOC\nis O\nnear O\n", "has a link"),

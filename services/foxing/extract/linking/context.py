@@ -38,7 +38,7 @@ def around(text: str, start: int, end: int) -> str:
 def rarities(entries_with_stem: NDArray[np.uint32], entries: int) -> bytes:
     """The inverse document frequency of each stem, in sixteenths."""
     rarity = np.log((entries + 2) / (entries_with_stem + 1.0))
-    return np.clip(16 * rarity, 1, 255).astype(np.uint8).tobytes()
+    return bytes(np.clip(16 * rarity, 1, 255).astype(np.uint8))
 
 
 class Context:

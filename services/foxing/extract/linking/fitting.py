@@ -47,8 +47,8 @@ def fit(training: Sequence[Example], seed: int = 0) -> Ranker:
     right = np.zeros(len(features), np.float32)
     right[(starts + answers)[answers < sizes]] = 1
 
-    hidden = np.random.default_rng(seed).normal(0, 0.1, (len(FEATURES), _UNITS))
-    values = [each.astype(np.float32) for each in (UNFITTED.weights, hidden, np.zeros(_UNITS))]
+    start = np.random.default_rng(seed).normal(0, 0.1, (len(FEATURES), _UNITS))
+    values = [each.astype(np.float32) for each in (UNFITTED.weights, start, np.zeros(_UNITS))]
     means, squares = ([np.zeros_like(value) for value in values] for _ in range(2))
     for step in range(1, _STEPS + 1):
         weights, hidden, output = values

@@ -32,7 +32,8 @@ def key_of(text: str) -> str:
     if text.isascii() and text.isalnum():
         return text.lower()
     plain = unicodedata.normalize("NFKD", text).casefold().translate(_UNDECOMPOSED)
-    return _NOT_IN_KEYS.sub("", plain)
+    key: str = _NOT_IN_KEYS.sub("", plain)
+    return key
 
 
 def skeleton_of(key: str) -> str:

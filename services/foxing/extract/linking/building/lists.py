@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from foxing.errors import BadItem
@@ -18,10 +19,12 @@ _ALIASES = ("aliases", "variants")
 _WIKIDATA_ADDRESS = re.compile(r"^https?://www\.wikidata\.org/(?:entity|wiki)/(?=Q\d+$)")
 _ARTICLE = re.compile(r"https?://([\w-]+)\.wikipedia\.org/wiki/(.+)|([a-z-]{2,12}):(.+)")
 _YEAR = re.compile(r"(?<!\d)(?:^-\d{1,4}|\d{3,4})(?!\d)|^\d{1,2}$")
+_GROUPED_YEAR = re.compile(r"^([12])\D(\d{3})$")
 _LIFE = re.compile(r"[(,] ?(?:c\. ?)?(\d{3,4}) ?[-–] ?(\d{3,4})?\)?\.?$")
 _BEGINNING = re.compile(r"\bborn (?:in )?(\d{4})\b|^(\d{4}) ")
 _HEADING = re.compile(r"([^,(]+), ([^,(\d]+)")
 _SEXES = {"f": "f", "female": "f", "w": "f", "m": "m", "male": "m"}
+_PLAIN_NUMBER = str.maketrans(",−", ".-")
 _LARGEST = 10**12
 
 Fields = Mapping[str, Any]
@@ -81,7 +84,7 @@ def _texts(value: Any, split: bool = True) -> list[str]:
     if isinstance(value, dict):
         return _texts(list(value.values()))
     parts = re.split(r"[|;\n]", str(value)) if split else [str(value)]
-    return [text for part in parts if (text := " ".join(part.split()))]
+    return [text for part in parts if (text := " ".join(normalize("NFC", part).split()))]
 
 
 def _names(value: Any, language: str, split: bool) -> Iterator[tuple[str, str]]:
@@ -125,7 +128,7 @@ def _years(fields: Fields, texts: list[str]) -> tuple[int | None, int | None]:
 def _year(value: Any) -> int | None:
     if value is None or not any(map(str.isdigit, str(value))):
         return None
-    if not (year := _YEAR.search(str(value))):
+    if not (year := _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", str(value)))):
         raise BadItem(f"{value!r} has no year; write it in full, as 1848 or 1848-03-15")
     return int(year[0])
 
@@ -148,7 +151,7 @@ def _position(fields: Fields) -> tuple[float, float] | None:
     if pair == [None, None]:
         return None
     try:
-        latitude, longitude = (float(str(each).replace(",", ".")) for each in pair)
+        latitude, longitude = (float(str(each).translate(_PLAIN_NUMBER)) for each in pair)
     except (TypeError, ValueError):
         latitude = longitude = math.nan
     if not (abs(latitude) <= 90 and abs(longitude) <= 360):

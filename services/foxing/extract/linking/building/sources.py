@@ -25,7 +25,6 @@ from foxing.extract.linking.building.wikipedia import read_articles
 # Wikidata's largest items have about 5 MB.
 MAX_LINE_BYTES = 64 * 2**20
 _HEAD_BYTES = 2**16
-_TABLE_SUFFIXES = {".csv", ".tsv"}
 
 
 class Selection(NamedTuple):
@@ -41,13 +40,17 @@ def stage_source(path: Path, staging: Staging, selection: Selection) -> None:
     if "<mediawiki" in head[:1000]:
         with blaming(path), _opened(path, progress=True) as file:
             staging.add_articles(read_articles(file))
-    elif re.match(r'\[\s*[{\]]|\{\s*"', head):
+    elif re.match(r'\[\s*[{\]]|\{\s*"', head) or _has_suffix(path, ".json", ".jsonl", ".ndjson"):
         with blaming(path), _opened(path, progress=True) as file:
             _stage_json(_objects(file, head), staging, selection)
     elif head.startswith("<") or re.search(r"^TOKEN\tNE-", head, re.MULTILINE):
         staging.add(read_corpus(path))
     else:
         _stage_table(path, staging)
+
+
+def _has_suffix(path: Path, *suffixes: str) -> bool:
+    return any(suffix.lower() in suffixes for suffix in path.suffixes)
 
 
 @contextlib.contextmanager
@@ -132,7 +135,7 @@ def _stage_table(path: Path, staging: Staging) -> None:
         try:
             staging.add(read_corpus(path))
         except BadItem as no_corpus:
-            if _TABLE_SUFFIXES.intersection(map(str.lower, path.suffixes)):
+            if _has_suffix(path, ".csv", ".tsv"):
                 raise no_list from None
             raise BadItem(f"{no_corpus}, and it has no header with an id and a label") from None
 
