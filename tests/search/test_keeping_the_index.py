@@ -77,6 +77,7 @@ def test_a_stopped_build_goes_on_where_it_was(tmp_path, monkeypatch):
         patch.setattr(Index, "_add", stop_at_the_fourth)
         search_run(tmp_path, "tide")
     assert contents(tmp_path) == ({"low": 2, "tide": 2}, 2, 4)
+    monkeypatch.setattr(following, "_BATCH", 2)
     assert search_run(tmp_path, "tide").total == 5
 
 

@@ -49,6 +49,9 @@ def catch_up(index: Index, results: Path, collection: str, confusions: Path) -> 
         for names in _batches(new):
             replaced = [name for name in names if name in indexed]
             index.update(done_items(database, collection, names), removed=replaced)
+    # It rewrites the whole index, which only a large update repays.
+    if len(new) > max(_BATCH, len(indexed) / 4):
+        index.compact()
     refresh_habits(index, confusions)
     index.set_fact("source", state)
 

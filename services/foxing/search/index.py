@@ -67,6 +67,7 @@ class Index:
         self.vocabulary = vocabulary.Vocabulary(self._database)
         self._database.execute("PRAGMA synchronous = NORMAL")
         self._database.execute("PRAGMA cache_size = -65536")
+        self._database.execute(f"PRAGMA mmap_size = {1 << 30}")
         if not self._format():
             self._database.execute("PRAGMA journal_mode = WAL")
             with self._transaction("IMMEDIATE"):
@@ -109,6 +110,11 @@ class Index:
             counts.subtract(gone)
             self.vocabulary.change(counts)
             self.set_fact("totals", msgspec.json.encode(totals))
+
+    def compact(self) -> None:
+        """Merge what many updates have written, so that a word is looked up in one place."""
+        for table in ("body", "repeats", "names"):
+            self._database.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
     def item(self, key: int) -> Item:
         """Only its name, document and estimated CER."""
