@@ -4,7 +4,7 @@ import argparse
 import re
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.measure import FOXING, corpora, measure, print_table
@@ -62,33 +62,32 @@ def row(name: str, counts: Counter[str]) -> list[object]:
     ]
 
 
-def by_collection(pairs: Iterable[Pair], correct: Callable[[Pair], str]) -> dict[str, Counter[str]]:
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for pair in pairs:
-        totals[pair.collection].update(counted(pair, correct(pair)))
-    return totals
-
-
 def own_pages(run: Path) -> Iterable[Pair]:
     references = {page.name: page.reference for page in benchmark_pages()}
     for item in stored_items(run):
         yield Pair("data/pages, default engine", "", item.document.text, references[item.name])
 
 
-def accuracy(pages_run: Path | None) -> None:
+def shipped(pairs: Iterable[Pair]) -> dict[str, Counter[str]]:
     stage = correct_stage().build()
-
-    def correct(pair: Pair) -> str:
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for pair in pairs:
         item = Item(document=Document(text=pair.ocr), request=Request(language=pair.language))
         stage(item)
-        return item.document.text
+        totals[pair.collection].update(counted(pair, item.document.text))
+    return totals
 
-    totals = by_collection(hipe_test(), correct)
+
+def accuracy() -> None:
+    totals = shipped(hipe_test())
     totals["**All**"] = sum(totals.values(), Counter())
     print_table(("HIPE-OCRepair test", *_HEADS), (row(*each) for each in totals.items()))
-    others = [*bln600("test"), *cis_book("Grenzboten"), *pec_letters()]
-    others += own_pages(pages_run) if pages_run else ()
-    print_table(("Set", *_HEADS), (row(*each) for each in by_collection(others, correct).items()))
+
+
+def others(pages_run: Path | None) -> None:
+    pairs = [*bln600("test"), *cis_book("Grenzboten"), *pec_letters()]
+    pairs += own_pages(pages_run) if pages_run else ()
+    print_table(("Set", *_HEADS), (row(*each) for each in shipped(pairs).items()))
 
 
 def training() -> None:
@@ -178,12 +177,13 @@ def speed() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=("accuracy", "entities", "training", "speed"))
+    parser.add_argument("part", choices=("accuracy", "others", "entities", "training", "speed"))
     parser.add_argument("--pages-run", type=Path, help="from benchmarks.quality, to correct too")
     parser.add_argument("--split", default="test", help="of HIPE-2020")
     arguments = parser.parse_args()
     {
-        "accuracy": lambda: accuracy(arguments.pages_run),
+        "accuracy": accuracy,
+        "others": lambda: others(arguments.pages_run),
         "entities": lambda: entities(arguments.split),
         "training": training,
         "speed": speed,

@@ -66,8 +66,10 @@ def read_pages(out: Path) -> list[Judged]:
             link.parent.mkdir(parents=True, exist_ok=True)
             link.write_bytes(page.image.read_bytes())
         foxing.run(scans, out, steps="text", workers=1)
-    found = []
+    estimate, found = Estimator(), []
     for item in stored_items(out):
+        # A run that was kept may be from before a change to the estimate.
+        estimate(item.document, "", "default").put_on(item)
         edits, length = pages[item.name].errors(item.document.text)
         unknown = unknown_share(item.document.text, item.quality.language)
         name = "pages, other languages" if np.isnan(unknown) else "pages, en fr de"
@@ -90,14 +92,20 @@ def row(name: str, group: Sequence[Judged], peer: Callable[[np.ndarray], np.ndar
         [each.item.quality.low <= each.cer <= each.item.quality.high for each in group]
     )
     error, peers_error = (np.abs(guess - true).mean() for guess in (estimated, peer(unknown)))
-    peers = [f"{spearman(unknown, true):.2f}", f"{peers_error:.2%}", f"{error / peers_error:.2f}"]
+    peers = ["-"] * 3
+    if not np.isnan(peers_error):
+        peers = [
+            f"{spearman(unknown, true):.2f}",
+            f"{peers_error:.2%}",
+            f"{error / peers_error:.2f}",
+        ]
     ours = [f"{spearman(estimated, true):.2f}", f"{error:.2%}", f"{covered:.0%}"]
     return [
         name,
         str(len(group)),
         f"{true.mean():.2%}",
         *ours,
-        *(["-"] * 3 if np.isnan(peers_error) else peers),
+        *peers,
     ]
 
 

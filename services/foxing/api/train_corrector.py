@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 #: A first pass over more OCR than this would take long and teach little more.
 MOST_CHARACTERS = 5_000_000
 _PROFILE = "historical"
-_THRESHOLDS = (0.9, 0.8, 0.7, 0.6, 0.5)
+_THRESHOLDS = (0.6, 0.7, 0.8, 0.9)
 _HELD_BACK_ONE_IN = 5
 
 

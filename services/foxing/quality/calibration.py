@@ -23,7 +23,7 @@ FEWEST_PAGES = 3
 _FORMAT, _VERSION = "foxing-calibration", 1
 _Z_90 = 1.645
 #: Added to a rate before its logarithm is taken, as a text may have no error.
-_SMALL = 0.002
+_SMALL = 0.007
 #: The variance of a count's logarithm, times that count. Errors come in runs, so it is above 1.
 _CHANCE = 1.5
 #: How many pages the shipped curve is worth.

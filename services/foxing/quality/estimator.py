@@ -21,9 +21,9 @@ NETWORK = SHIPPED / "estimator.npz"
 
 # The first was fitted to development sets of real OCR. None has confidences, so the others are that
 # curve with an allowance for the faults of layout that whole pages have.
-_FROM_TEXT = Curve(floor=0.0002, scale=1.31, spread=0.58)
-_WITH_CONFIDENCES = Curve(floor=0.002, scale=1.31, spread=0.65)
-_FROM_CONFIDENCES = Curve(floor=0.002, scale=1.31, spread=0.8)
+_FROM_TEXT = Curve(floor=0, scale=1.37, spread=0.36)
+_WITH_CONFIDENCES = Curve(floor=0.002, scale=1.37, spread=0.45)
+_FROM_CONFIDENCES = Curve(floor=0.002, scale=1.37, spread=0.55)
 # What the default engine's CER is expected to be on a page that another has read.
 _REREAD_FLOOR, _REREAD_SHARE = 0.004, 0.35
 

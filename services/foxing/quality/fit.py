@@ -25,4 +25,4 @@ def examples(readings: Iterable[Reading]) -> Iterator[tuple[Floats, Floats]]:
 
 
 def fit_estimator(found: Iterable[tuple[Floats, Floats]]) -> Perceptron:
-    return Perceptron.fit(found, exponential, widths=(64, 32), epochs=3)
+    return Perceptron.fit(found, exponential, epochs=6, blur=1.5)

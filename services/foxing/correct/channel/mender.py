@@ -21,7 +21,7 @@ from foxing.language.plain import PlainText
 from foxing.language.stored import LANGUAGES, SHIPPED, read_arrays
 
 WEIGHER = SHIPPED / "corrector.npz"
-THRESHOLD = 0.55
+THRESHOLD = 0.5
 
 
 class Mender:
