@@ -44,9 +44,9 @@ def test_splits_merges_and_specks_keep_the_boxes_right():
 
 
 def test_a_tagged_name_moves_with_its_text():
-    document = laid_out("tlie port of Leitli")
+    document = laid_out("tlie port of Leitli, then")
     document.entities.add(start=13, end=19, type="LOC", text="Leitli")
-    apply_changes(document, [Change(0, 4, "the"), Change(13, 19, "Leith")])
+    apply_changes(document, [Change(0, 4, "the"), Change(13, 20, "Leith,")])
     (entity,) = document.entities
     assert document.text[entity.start : entity.end] == entity.text == "Leith"
 

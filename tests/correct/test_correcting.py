@@ -42,7 +42,7 @@ def test_most_errors_go_and_right_text_stays(language):
 @pytest.mark.parametrize(
     ("language", "read", "printed"),
     [
-        ("en", "He was one ofthe first to arrive.", "He was one of the first to arrive."),
+        ("en", "It was sent to thegovernment.", "It was sent to the government."),
         ("en", "It was sent to the govern ment.", "It was sent to the government."),
         ("en", "It was sent to the govern\nment.", "It was sent to the govern-\nment."),
         ("en", "It was sent to the govcrn-\nmeut.", "It was sent to the govern-\nment."),

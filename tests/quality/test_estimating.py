@@ -1,6 +1,5 @@
 import json
 import unicodedata
-from statistics import fmean
 
 import pytest
 from hypothesis import given
@@ -51,9 +50,8 @@ def test_conventions_of_transcription_are_not_errors():
 
 
 def test_a_short_text_has_a_wider_interval():
-    text = misread(PROSE["en"], 0.05)
-    short, long = (ESTIMATE(Document(text=t), "en").quality for t in (text[:120], text * 5))
-    assert short.high * long.low > 1.2 * long.high * short.low
+    short, long = (Curve(0, 1, 0.3).interval(0.03, characters) for characters in (100, 5000))
+    assert short[0] < long[0] < 0.03 < long[1] < short[1]
 
 
 def test_another_language_gets_no_estimate_from_text_and_says_why():
@@ -87,9 +85,10 @@ def test_any_text_gets_a_sound_estimate_or_none(text, language):
         assert 0 <= quality.low <= cer <= quality.high <= 1
 
 
-def test_a_long_text_is_judged_like_its_parts():
-    parts = [misread(PROSE["en"], 0.04, seed) for seed in range(30)]
-    assert cer_of("\n".join(parts)) == pytest.approx(fmean(map(cer_of, parts)), rel=0.3)
+def test_a_text_of_several_passages_is_judged_whole():
+    poor = [misread(PROSE["en"], 0.08, seed) for seed in range(12)]
+    quality = ESTIMATE(Document(text="\n".join([PROSE["en"]] * 12 + poor))).quality
+    assert quality.low < 0.04 < quality.high
 
 
 @pytest.fixture(scope="module")

@@ -69,8 +69,8 @@ def sample_lines(
     estimator = Estimator()
     found = {}
     for item in stored_items(run):
-        spans, expected = sampling.lines_of(item, estimator)
-        found[item.name] = np.array(spans, np.int32).reshape(-1, 2), expected
+        own = sampling.lines_of(item, estimator)
+        found[item.name] = np.array(own.spans, np.int32).reshape(-1, 2), own.expected
     if not any(len(spans) for spans, _ in found.values()):
         raise WrongCall(f"{run} holds no text.")
     spans, expected = map(np.concatenate, zip(*found.values(), strict=True))

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ def train_corrector(
         write_whole(Path(out), packed(arrays))
     except OSError as error:
         raise WrongCall(f"--out: {out} cannot be written ({error.strerror}).") from error
-    return CorrectorReport(**vars(report) | {"model": str(out)})
+    return replace(report, model=str(out))
 
 
 def trained(

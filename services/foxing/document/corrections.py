@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from foxing.document.builder import enclosing
 from foxing.document.reading import as_read
 from foxing.v1.document_pb2 import Argument, Box, Document, Entity, Line, Word
@@ -62,11 +64,24 @@ def apply_changes(document: Document, changes: Iterable[Change]) -> None:
             _move_line(line, moves, corrected)
     marked: list[Entity | Argument] = [*document.entities]
     marked += (part for event in document.events for part in event.arguments if part.end)
+    # A change to `Leitli,` must not draw the comma into the name.
+    moves = _Moves([_narrowed(change, text) for change in ordered] if marked else [])
     for mark in marked:
         touched = moves.touches(mark.start, mark.end)
-        mark.start, mark.end = moves.span(mark.start, mark.end)
+        start, end = moves.span(mark.start, mark.end)
+        printed = corrected[start:end]
+        mark.start = end - len(printed.lstrip())
+        mark.end = mark.start + len(printed.strip())
         if touched:
-            mark.text = as_read(corrected[mark.start : mark.end])
+            mark.text = as_read(printed)
+
+
+def _narrowed(change: Change, text: str) -> Change:
+    """Less the ends that it leaves as they are."""
+    old, new = text[change.start : change.end], change.replacement
+    before = Prefix.similarity(old, new)
+    after = Postfix.similarity(old[before:], new[before:])
+    return Change(change.start + before, change.end - after, new[before : len(new) - after])
 
 
 def _check(text: str, changes: Sequence[Change]) -> None:

@@ -44,6 +44,7 @@ class Misreadings:
         self.read = [read for read, _, _ in rows]
         self.printed = [printed for _, _, printed in rows]
         self.joint = self.printed.index(JOINT) if joint else -1
+        self.elides = np.array(["'" in printed for printed in self.printed])
         self.costs = np.array([cost for _, cost, _ in rows], np.int32)
         self.places = np.array([_places(printed) for printed in self.printed], np.uint8)
         self.symbols = np.full((LONGEST_PIECE, len(rows)), PADDING, np.uint8)

@@ -47,7 +47,7 @@ class Scored(NamedTuple):
         return scored.rows(np.array([distinct[token] for token in tokens], np.intp))
 
     def rows(self, chosen: NDArray[np.intp]) -> "Scored":
-        return Scored(*(column[chosen] for column in self))
+        return Scored._make(column[chosen] for column in self)
 
     def case_costs(self, opening: NDArray[np.bool_]) -> Floats:
         """Any word may have a capital at the start of a sentence, or in a heading."""

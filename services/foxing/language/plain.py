@@ -53,7 +53,7 @@ class PlainText:
         starts, ends, printed_starts, printed_ends = np.transpose(self._replaced)
         last = np.searchsorted(starts, offsets, "right") - 1
         after = printed_ends[last] + offsets - ends[last]
-        return np.where(offsets < ends[last], printed_starts[last], after)
+        return np.asarray(np.where(offsets < ends[last], printed_starts[last], after), np.intp)
 
     def _printed_offset(self, offset: int, after_breaks: bool) -> int | None:
         key = (offset, offset + 1) if after_breaks else (offset, -1)

@@ -163,8 +163,10 @@ class _Search:
         np.minimum.at(limits, tokens, hopes + width)
         kept = np.flatnonzero(hopes <= limits[tokens])
         kept = kept[np.argsort(tokens[kept] << 16 | hopes[kept], kind="stable")]
-        # The token as it stands is no suggestion, and must not crowd one out.
-        nodes = 2 * states[kept, _NODE] + (states[kept, _COUNT] > 0)
+        # The token as it stands must not crowd out a suggestion, nor an apostrophe a space.
+        edits = states[kept, _EDITS:]
+        elided = (self._channel.elides[edits // _PLACES] & (edits > 0)).any(1)
+        nodes = 4 * states[kept, _NODE] + (states[kept, _COUNT] > 0) + 2 * elided
         first = np.unique(tokens[kept] << 32 | nodes, return_index=True)[1]
         kept = kept[np.sort(first)]
         kept = kept[np.arange(len(kept)) - np.searchsorted(tokens[kept], tokens[kept]) < most]
@@ -217,7 +219,8 @@ class _Search:
                 break
             nodes, paid = self._stepped(nodes, symbols[edits])
             alive = np.flatnonzero(nodes)
-            owners, edits, nodes, costs = (a[alive] for a in (owners, edits, nodes, costs + paid))
+            owners, edits, nodes = owners[alive], edits[alive], nodes[alive]
+            costs = (costs + paid)[alive]
         hopes = trie.cheapest[states[:, _NODE]] + budgets
         fit = np.flatnonzero(costs + trie.cheapest[nodes] <= hopes[owners])
         edited = states[owners[fit]]

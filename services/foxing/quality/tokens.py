@@ -11,7 +11,7 @@ from foxing.language.network import Floats
 from foxing.language.passage import Passage, passages
 from foxing.language.plain import PlainText
 from foxing.language.shapes import Shape
-from foxing.v1.document_pb2 import Document
+from foxing.v1.document_pb2 import Document, Line, Word
 
 #: The engines whose confidences the network has learnt to read.
 KNOWN_ENGINES = ("default", "tesseract")
@@ -64,7 +64,8 @@ def _doubts(document: Document) -> Floats:
     doubts = np.zeros(len(document.text) + 1, np.float32)
     for region in document.regions:
         for line in region.lines:
-            for part in (line, *line.words):
+            parts: list[Line | Word] = [line, *line.words]
+            for part in parts:
                 if part.HasField("confidence"):
                     doubts[part.start : part.end] = 1 - part.confidence
     return np.clip(np.nan_to_num(doubts), 0, 1)

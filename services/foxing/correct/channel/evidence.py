@@ -5,7 +5,7 @@ several times, and each round makes likelier the edits that other words of the p
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +70,7 @@ def weigh(passage: Passage, proposals: list[Proposal], model: LanguageModel) -> 
     following = np.column_stack(
         [after.shapes[:, Shape.CAPITALISED], after.traits[:, Trait.CAPITAL_SHARE]]
     )
-    columns = [
+    columns: list[NDArray[Any]] = [
         *(_squashed(each) for each in (score, alone, old_cost - new_cost, score - rivals)),
         *fits,
         *np.log1p(repeats),

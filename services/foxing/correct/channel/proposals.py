@@ -57,7 +57,7 @@ class Proposer:
         self._found |= self._search(self._lexicon.trie, limits, skip=self._found)
         rare = {t: limits[t] for t in np.compress(doubtful, tokens).tolist() if t in limits}
         own = self._search(self._own_words(passage), rare, skip={})
-        proposals = []
+        proposals: list[Proposal] = []
         for first, last, text, _ in sites:
             found = [*self._found.get(text, ()), *own.get(text, ())]
             found = [each for each in found if not _drops_punctuation(text, each)]

@@ -91,7 +91,7 @@ def with_spacing(printed: str, language: str, changes: list[Change]) -> list[Cha
     if printed.count(", ") > 8 * len(_LOST_SPACE[0].findall(printed)):
         rules.append(_LOST_SPACE)
     ruled = [
-        Change(*match.span(), replacement, _RULE_CONFIDENCE)
+        Change(match.start(), match.end(), replacement, _RULE_CONFIDENCE)
         for pattern, replacement in rules
         for match in pattern.finditer(printed)
     ]

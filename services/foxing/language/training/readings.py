@@ -2,7 +2,7 @@
 
 import functools
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -56,7 +56,7 @@ def _typeset(line: str, font: str) -> Image.Image:
     return image
 
 
-def _stacked(lines: list[Image.Image]) -> Grey:
+def _stacked(lines: Sequence[Image.Image]) -> Grey:
     strips = []
     for line in lines:
         width = round(line.width * _LINE_HEIGHT / line.height)
@@ -77,7 +77,8 @@ def _worn(page: Grey, chance: random.Random, harm: float) -> Grey:
         field = generator.standard_normal(shape, np.float32)
         return np.asarray(cv2.resize(field, page.shape[::-1]), np.float32)
 
-    ink = cv2.GaussianBlur(1 - page / np.float32(255), (0, 0), 0.4 + harm * chance.uniform(0.4, 1))
+    blur = 0.4 + harm * chance.uniform(0.4, 1)
+    ink = np.asarray(cv2.GaussianBlur(1 - page / np.float32(255), (0, 0), blur), np.float32)
     ink /= np.percentile(ink, 98.5)
     ink *= 1 + harm * (noise(2) * chance.uniform(0.05, 0.3) + noise(40) * chance.uniform(0, 0.15))
     ink += harm * noise(chance.choice((2, 3))) * chance.uniform(0, 0.13)

@@ -7,7 +7,7 @@ must see how those models score text that is new to them.
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from textwrap import wrap
@@ -41,7 +41,7 @@ class Sheet(NamedTuple):
     #: "fraktur", "roman-fr", "typed-fr", or "" for text that was never scanned.
     archive: str
     lines: list[str]
-    images: list[Image.Image]
+    images: Sequence[Image.Image]
 
 
 def counted_text(data: Path, language: str) -> str:

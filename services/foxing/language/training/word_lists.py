@@ -72,7 +72,7 @@ def _listed(language: str, cased: dict[str, float]) -> dict[str, float]:
 
 def _old_forms(language: str, frequencies: dict[str, float], counts: Counts) -> dict[str, str]:
     """With their modern ones."""
-    forms = {}
+    forms: dict[str, str] = {}
     for word in list(islice(frequencies, _AGED_WORDS))[::-1]:
         aged = {word}
         for pattern, replacement in rules(AGEING[language]):
