@@ -172,7 +172,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "pages": pages,
     "histo-noise": histo_noise,
     "daniel-all": functools.partial(daniel_noise, step=1, conditions="BOROS-ALL"),
-    "daniel-noise": functools.partial(daniel_noise, step=3, conditions="boros"),
+    "daniel-noise": functools.partial(daniel_noise, step=4, conditions="boros"),
     "speed": speed,
 }
 

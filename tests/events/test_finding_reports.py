@@ -91,6 +91,16 @@ def test_a_word_that_is_or_resembles_a_disease_is_no_epidemic(text):
     assert events(text) == []
 
 
+def test_a_damaged_text_needs_fewer_cues_but_a_name_read_whole():
+    clean = (
+        "The ship brought typhus to the port, it is reported, and the town council met at once. "
+    )
+    damaged = "Th{ shiP bro,ught {} to tHe p0rt , it is reported .and t~e toWn coun;cil m<t aT once"
+    assert events(clean) == []
+    assert events(damaged.replace("{}", "typhus"))[0]["disease"] == "typhus"
+    assert events(damaged.replace("{}", "tvphus")) == []
+
+
 def test_reports_in_the_middle_of_a_long_page_are_found_apart():
     report = "An outbreak of {0} is reported from {1}. There are 14 new cases of {0} and the "
     report += "authorities have placed the port in quarantine."

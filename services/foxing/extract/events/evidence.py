@@ -53,13 +53,17 @@ class Evidence(NamedTuple):
     doubtful: float
     #: The share of names and cues that were misread. Where many were, others were lost.
     misread: float
+    #: That of the whole text, which loses cues too. It cannot vouch for a name never read whole.
+    damage: float
 
     def chance(self, weights: Weights) -> float:
         odds = weights.start + sum(getattr(weights, k) * v for k, v in self._asdict().items())
         return (1 + math.tanh(odds / 2)) / 2
 
 
-def weigh(mentions: Sequence[Hit], article: Article, cues: Cues, doubtful: bool) -> Evidence:
+def weigh(
+    mentions: Sequence[Hit], article: Article, cues: Cues, doubtful: bool, damage: float
+) -> Evidence:
     """`mentions` are of one subject, in one passage of the article."""
     first = mentions[0]
     start, end = (
@@ -86,6 +90,7 @@ def weigh(mentions: Sequence[Hit], article: Article, cues: Cues, doubtful: bool)
         against=density(cues.against),
         number=bool(near(cues.counts, mentions, article, NEAR)),
         doubtful=doubtful,
+        damage=damage * any(not each.errors for each in mentions),
         misread=max(misread - _SEEMINGLY_MISREAD, 0),
     )
 

@@ -33,7 +33,8 @@ class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     against: float = -0.5
     number: float = 0.5
     doubtful: float = -0.5
-    misread: float = 4.0
+    misread: float = 2.0
+    damage: float = 1.5
 
 
 class Description(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import foxing
 from foxing.extract.events import gazetteer
 from foxing.extract.events.counts import Counts
+from foxing.extract.events.damage import damage_of
 from foxing.extract.events.detector import Finding, Part, Text
 from foxing.extract.events.evidence import NEAR, Article, Cues, Evidence, near, weigh
 from foxing.extract.events.lexicon import Hit, Lexicon, Words
@@ -93,7 +94,7 @@ class Language:
             return words, Cues((), (), (), ()), []
         signs, hints, against = (lexicon.find(words) for lexicon in self._cues)
         cues = Cues(signs, hints, against, list(self._counts.find(words)))
-        candidates, any_cues = [], sorted([*signs, *hints])
+        candidates, any_cues, damage = [], sorted([*signs, *hints]), damage_of(text.content)
         for article in _articles(text, words):
             within = slice(*(bisect_left(mentions, (at,)) for at in (article.start, article.end)))
             for passage in _passages(mentions[within]):
@@ -103,7 +104,7 @@ class Language:
                     continue
                 doubtful = misread or passage[0].value in self._doubtful
                 candidates.append(
-                    Candidate(passage, article, weigh(passage, article, cues, doubtful))
+                    Candidate(passage, article, weigh(passage, article, cues, doubtful, damage))
                 )
         return words, cues, candidates
 
