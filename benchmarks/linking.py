@@ -24,8 +24,8 @@ from benchmarks.linking_data import (
 from benchmarks.measure import FOXING, corpora, measure, print_table
 from foxing.api.stages import extract_stage
 from foxing.document.formats.corpus import read_table
+from foxing.document.formats.mentions import NIL
 from foxing.extract.linking.building.corpora import read_linked
-from foxing.extract.linking.knowledge import NIL
 from foxing.extract.linking.linker import Linker
 from foxing.v1.item_pb2 import Item, Request
 

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+import foxing
+from foxing.api.state import STUDY_MARKER
 from foxing.errors import WrongCall, needs_extra
 from foxing.extract.trained.folder import SHIPPED
 from tests.support.scripted import EXAMPLES, records, write_page
@@ -94,7 +96,33 @@ def test_a_misspelt_setting_is_refused(foxing_cli, tmp_path):
 
 def test_a_missing_extra_gives_the_install_command():
     with (
-        pytest.raises(WrongCall, match=r'pip install "foxing\[cluster\]"'),
+        pytest.raises(WrongCall, match=r'pip install .*"foxing\[cluster\]"'),
         needs_extra("cluster", "X"),
     ):
         import a_library_that_is_not_there  # noqa: F401
+
+
+def test_a_misspelt_command_gets_a_suggestion(foxing_cli):
+    assert "Did you mean 'search'?" in foxing_cli("serach").stderr
+
+
+def test_a_study_is_not_taken_for_a_run(tmp_path):
+    (tmp_path / STUDY_MARKER).parent.mkdir()
+    (tmp_path / STUDY_MARKER).write_text("1")
+    with pytest.raises(WrongCall, match="holds a study"):
+        foxing.run(EXAMPLES / "harbour.txt", tmp_path, steps="text")
+    for read in (foxing.work_list, foxing.SearchIndex):
+        with pytest.raises(WrongCall, match="holds a study"):
+            read(tmp_path)
+
+
+def test_links_are_shown_only_where_both_files_have_them(foxing_cli, tmp_path):
+    (tmp_path / "plain").write_text("Leith B-LOC\n. O\n")
+    (tmp_path / "linked").write_text("Leith B-LOC Q1\n. O _\n")
+    assert "Links" not in foxing_cli("score", tmp_path / "plain", tmp_path / "linked").stdout
+    assert "Links" in foxing_cli("score", tmp_path / "linked", tmp_path / "linked").stdout
+
+
+def test_a_settings_file_names_the_characters_that_only_look_right(foxing_cli, tmp_path):
+    (tmp_path / "f.toml").write_text('lang =\xa0"de"', encoding="utf-8")
+    assert "no-break spaces" in foxing_cli("--config", tmp_path / "f.toml", "run").stderr

@@ -118,3 +118,23 @@ def test_a_file_with_no_column_of_links_gets_one(tmp_path):
     entities = table.articles[0].document().entities
     entities[1].links.add(id="Q1")
     assert table.with_entities([entities]) == "Anne B-PER _\nReid I-PER _\nof O _\nLeith B-LOC Q1\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("{},{}", "CSV"), ("{};{};_", "CSV"), ('"{}"\t"{}"', "CSV"), ("{1}\t{0}", "tokens first")],
+)
+def test_tags_that_cannot_be_reached_are_not_taken_for_tokens(tmp_path, row, cause):
+    rows = [row.format(*each) for each in (("To", "O"), ("Leith", "B-LOC"), (".", "O"))]
+    with pytest.raises(BadItem, match=cause):
+        read_table(saved(tmp_path, "\n".join(rows)))
+
+
+@pytest.mark.parametrize(
+    ("header", "end"),
+    [("token \tne-coarse-lit \tmisc", ""), ("TOKEN\tNE-COARSE-LIT\tMISC\tNOTE", "\tseen\t")],
+)
+def test_hipe_columns_are_known_by_their_names(tmp_path, header, end):
+    content = f"{header}\nLeith\tB-loc\tNoSpaceAfter{end}\n.\tO\t_{end}\n"
+    (document,) = read_annotated(saved(tmp_path, content))
+    assert (document.text, document.entities[0].type) == ("Leith.", "LOC")

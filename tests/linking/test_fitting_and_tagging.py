@@ -4,6 +4,7 @@ import random
 import pytest
 
 import foxing
+from foxing.api.kb import find_in_kb
 from foxing.errors import BadItem, WrongCall
 from foxing.extract.linking.building.corpora import read_linked
 from foxing.extract.linking.held_out import Without, holds
@@ -103,3 +104,9 @@ def test_the_commands_build_and_find(tmp_path, foxing_cli):
     assert json.loads(done.stdout)["entries"] == 1
     found = foxing_cli("kb", "find", tmp_path / "kb", "Rottcrdam", "--type", "loc")
     assert found.stdout.splitlines()[1].startswith("7 Rotterdam")
+
+
+@pytest.mark.parametrize("wrong", [{"kind": "xyz"}, {"date": "yesterday"}])
+def test_a_type_or_date_that_would_be_passed_over_is_refused(tmp_path, wrong):
+    with pytest.raises(WrongCall, match="takes"):
+        find_in_kb(tmp_path / "kb", "Leith", **wrong)

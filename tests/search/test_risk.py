@@ -4,7 +4,8 @@ from math import log
 import pytest
 
 from foxing.api.risk import risk, risk_of_log
-from foxing.errors import BadItem
+from foxing.api.search import write_synonyms
+from foxing.errors import BadItem, WrongCall
 from foxing.report.outputs import write_totals
 from foxing.search.query_log import Query, read_log
 from foxing.search.risk import indicator
@@ -79,6 +80,7 @@ def test_a_log_gives_the_share_exposed_with_entities_apart(folder, tmp_path, fox
         ("log.txt", "Genève, lac\nterm\n\ngenève lac\n", "utf-8"),
         ("log.txt", "Genève, lac\r\nterm\r\ngenève lac", "utf-16"),
         ("log.txt", "query\tcount\nGenève, lac\t2\nterm\t1", "utf-8"),
+        ("log.csv", "query;count\nGenève, lac;2.0\nterm;1.0\nTotal;3", "utf-8"),
         ("log.csv", 'Query,Count\r\n"Genève, lac",2\r\nterm,\r\n', "utf-8-sig"),
         (
             "log.CSV",
@@ -100,3 +102,11 @@ def test_a_bad_log_names_its_fault(tmp_path, text, cause):
     (tmp_path / "log.csv").write_text(text)
     with pytest.raises(BadItem, match=cause):
         read_log(tmp_path / "log.csv")
+
+
+def test_a_log_is_neither_taken_for_a_term_nor_overwritten(folder, tmp_path, foxing_cli):
+    (queries := tmp_path / "log.csv").write_text("query\nquay")
+    assert "--log" in foxing_cli("risk", folder, queries).stderr
+    with pytest.raises(WrongCall, match="holds no synonyms"):
+        write_synonyms(folder, queries)
+    assert queries.read_text() == "query\nquay"

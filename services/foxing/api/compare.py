@@ -1,6 +1,5 @@
 """Aligns and scores two files, or two folders of files with matching names."""
 
-import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from foxing.document.confusions import ConfusionModel
 from foxing.document.formats import NO_TEXT, has_no_text
 from foxing.document.intervals import MIN_UNITS, intervals, stretch_units
 from foxing.document.profiles import DEFAULT_PROFILE, profile_named
-from foxing.errors import BadItem, WrongCall
+from foxing.errors import BadItem, WrongCall, writing_to
 from foxing.ingest.arrival import name_of, printable
 from foxing.ingest.pairs import Pair, pairs_in
 from foxing.runtime.files import write_whole
@@ -117,7 +116,7 @@ def compare(
     items = list(compared_items(reference, output, profile, method))
     parts = [item.scores for item in items if item.HasField("scores")]
     comparison = Comparison(items, parts[0] if len(parts) == 1 else scores.total(parts))
-    with _writing():
+    with writing_to(" or ".join(str(each) for each in (html, confusions, icdar) if each)):
         if html:
             from foxing.report.html import write_standalone
 
@@ -179,14 +178,6 @@ def _read(path: Path) -> Document:
     text = "\n".join(page.text for page in pages if page.text)
     warnings = [each for page in pages for each in page.warnings if each != NO_TEXT or not text]
     return Document(text=text, warnings=warnings)
-
-
-@contextlib.contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WrongCall(f"The results cannot be written: {error}") from error
 
 
 def _counts(total: Scores) -> dict[str, object]:

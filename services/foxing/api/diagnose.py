@@ -10,8 +10,9 @@ from pathlib import Path
 from foxing.align.aligner import align
 from foxing.api.compare import compared_items
 from foxing.api.pages import read_file
+from foxing.api.paths import Paths, paths_of
 from foxing.document.profiles import DEFAULT_PROFILE
-from foxing.errors import BadItem, WrongCall
+from foxing.errors import BadItem, WrongCall, writing_to
 from foxing.ingest.arrival import printable
 from foxing.ingest.pairs import texts_in
 from foxing.runtime.files import write_whole
@@ -27,7 +28,7 @@ MAX_SETS = 12
 
 
 def diagnose(
-    training: str | Path | Iterable[str | Path],
+    training: Paths,
     *,
     truth: str | Path | None = None,
     output: str | Path | None = None,
@@ -38,8 +39,7 @@ def diagnose(
     """Do what `foxing diagnose` does; each keyword is the flag of the same name."""
     if (truth is None) != (output is None) or (truth and run):
         raise WrongCall("Give the model's errors either as --truth with --output, or as --run.")
-    paths = [Path(training)] if isinstance(training, str | Path) else list(map(Path, training))
-    texts = {name: _text_of(files) for name, files in _training_sets(paths).items()}
+    texts = {name: _text_of(files) for name, files in _training_sets(paths_of(training)).items()}
     for name, text in texts.items():
         if not any(map(str.isalpha, text)):
             raise WrongCall(f"The training set {name} has no text.")
@@ -53,11 +53,9 @@ def diagnose(
     pipelines = {"": spacy} if isinstance(spacy, str) else spacy or {}
     diagnosis = analyse(texts, () if items is None else _alignments(items), pipelines)
     if out:
-        try:
+        with writing_to(out):
             write_whole(Path(out, "diagnosis.json"), diagnosis_json(diagnosis).encode())
             write_whole(Path(out, "diagnosis.html"), diagnosis_page(diagnosis))
-        except OSError as error:
-            raise WrongCall(f"{out} cannot be written: {error.strerror}") from error
     return diagnosis
 
 

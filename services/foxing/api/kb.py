@@ -1,15 +1,17 @@
 """Builds a knowledge base, and looks names up in one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from foxing.api.paths import Paths, paths_of
 from foxing.document.confusions import GENERIC, ConfusionModel
 from foxing.document.formats.plain import blaming, read_text_file
 from foxing.errors import WrongCall
 from foxing.extract.linking.building.build import build
 from foxing.extract.linking.building.sources import Selection
-from foxing.extract.linking.knowledge import KnowledgeBase
+from foxing.extract.linking.kinds import kind_of
+from foxing.extract.linking.knowledge import KnowledgeBase, year_of
 from foxing.extract.linking.linker import Linker
 from foxing.v1.document_pb2 import Document, Link
 
@@ -17,7 +19,7 @@ LANGUAGES = ("en", "fr", "de")
 
 
 def build_kb(
-    sources: Iterable[str | Path] | str | Path,
+    sources: Paths,
     out: str | Path,
     *,
     languages: Sequence[str] = LANGUAGES,
@@ -39,15 +41,14 @@ def find_in_kb(
     kb: str | Path, name: str, *, kind: str = "", lang: str = "", date: str = ""
 ) -> list[Link]:
     """The links of a name that stands alone: the answer, then the runners-up."""
+    if kind and not kind_of(kind):
+        raise WrongCall(f"--type takes PER, LOC, ORG or PROD, not {kind!r}.")
+    if date and year_of(date) is None:
+        raise WrongCall(f"--date takes a year such as 1887, not {date!r}.")
     document = Document(text=name, language=lang, date=date)
     entity = document.entities.add(end=len(name), text=name, type=kind.upper())
     Linker(Path(kb))(document)
     return list(entity.links)
-
-
-def paths_of(files: Iterable[str | Path] | str | Path) -> list[Path]:
-    """A file that is named twice counts once."""
-    return [*dict.fromkeys(map(Path, [files] if isinstance(files, str | Path) else files))]
 
 
 def check_replaceable(out: Path) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from foxing.api.search import SearchIndex
-from foxing.search.query_log import LogRisk, log_risk, read_log
+from foxing.search.exposure import LogRisk, log_risk
+from foxing.search.query_log import read_log
 from foxing.search.risk import Risk, RiskModel
 
 

@@ -98,7 +98,7 @@ def run(
         language=lang.lower(),
         profile=profile,
         scored=truth is not None,
-        corrected=bool(correct or corrector or corrector_model),
+        corrected=bool(correct or corrector or corrector_model or corrector_options),
         choices=Choices(reread, articles, tuple(file_groups), reread_above=reread_above),
     )
     if "links" in plan.steps and not kb:

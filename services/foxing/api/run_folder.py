@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from foxing.api.plan import DEFAULT_COLLECTION
+from foxing.api.state import RECORDS, records_of_run, refuse_study
 from foxing.errors import BadItem, FoxingError, WrongCall
 from foxing.ingest.folders import STATE_FOLDER
 from foxing.report import outputs
@@ -103,6 +104,7 @@ def sole_writer(out: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def open_run_folder(out: Path, formats: Sequence[str]) -> Iterator[RunFolder]:
+    refuse_study(out)
     with sole_writer(out):
         folder = RunFolder(out, formats)
         try:
@@ -114,11 +116,9 @@ def open_run_folder(out: Path, formats: Sequence[str]) -> Iterator[RunFolder]:
 
 def stored_items(out: str | Path) -> Iterator[Item]:
     """A run's items, done and failed, in name order."""
-    if not (Path(out) / STATE_FOLDER).is_dir():
-        raise WrongCall(f"{out} is not the output folder of a run.")
-    with contextlib.closing(database_in(Path(out))) as database:
+    with contextlib.closing(Database(sqlite_url(records_of_run(out)))) as database:
         yield from Results(database).finished(DEFAULT_COLLECTION)
 
 
 def database_in(out: Path) -> Database:
-    return Database(sqlite_url(out.absolute() / STATE_FOLDER / "results.sqlite"))
+    return Database(sqlite_url(out.absolute() / RECORDS))

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from foxing.document.formats.corpus import read_table
+from foxing.document.formats.corpus import is_table, read_table
 from foxing.document.formats.corpus.table import Table
 from foxing.document.formats.plain import read_text_file
-from foxing.errors import BadItem
+from foxing.errors import BadItem, WrongCall
 from foxing.score.entities.scores import entity_scores
 
 
@@ -31,6 +31,8 @@ def score_entities(
 
 
 def _tagged(path: Path, column: int | None) -> Table:
+    if path.is_dir() or not is_table(path):
+        raise WrongCall(f"Entities are scored in CoNLL or HIPE files, and {path} is neither.")
     table = read_table(path, column and column - 1)
     if table.tag_column is None:
         raise BadItem(f"{path}: no column holds entity tags; name it with --column")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from foxing.api.plan import DEFAULT_COLLECTION
-from foxing.errors import FoxingError, WrongCall
-from foxing.ingest.folders import STATE_FOLDER
-from foxing.runtime.files import open_whole
+from foxing.api.state import records_of_run
+from foxing.errors import FoxingError, WrongCall, writing_to
+from foxing.runtime.files import write_whole
 from foxing.search.following import catch_up, state_of
 from foxing.search.index import Index
 from foxing.search.matching import LEAST_PROBABILITY, phrases_of
@@ -24,12 +24,9 @@ class SearchIndex:
     """A folder's index, held open for many queries by one thread. Each sees the latest items."""
 
     def __init__(self, folder: str | Path) -> None:
-        self._folder = Path(folder)
-        state = self._folder.absolute() / STATE_FOLDER
-        self._results, self._path = state / "results.sqlite", state / "search.sqlite"
-        self._confusions = self._folder.absolute() / "confusions.json"
-        if not self._results.is_file():
-            raise WrongCall(f"{folder} is not the output folder of a run or an export.")
+        self._results = records_of_run(folder)
+        self._path = self._results.with_name("search.sqlite")
+        self._confusions = Path(folder, "confusions.json").absolute()
         with self._explaining():
             self._index = Index(self._path)
         self._searcher: Searcher | None = None
@@ -98,6 +95,7 @@ def write_synonyms(
 
     from foxing.search.query_log import read_log
 
+    _check_replaceable(Path(out))
     texts = [terms] if isinstance(terms, str) else list(terms)
     if log:
         texts += [query.text for query in read_log(Path(log))[0]]
@@ -106,9 +104,13 @@ def write_synonyms(
         words = sorted(asked if any(texts) else sound_words(searcher, SYNONYM_WORDS))
         shown = tqdm(words, unit="word", disable=None, delay=2, leave=False)
         rules = list(synonym_rules(searcher, shown, min_probability))
-    try:
-        with open_whole(Path(out)) as file:
-            file.write("".join(f"{rule}\n" for rule in rules).encode())
-    except OSError as error:
-        raise WrongCall(f"{out} cannot be written ({error.strerror}).") from error
+    with writing_to(out):
+        write_whole(Path(out), "".join(f"{rule}\n" for rule in rules).encode())
     return len(rules)
+
+
+def _check_replaceable(out: Path) -> None:
+    """A slip of the hand must not put the rules in the place of a query log."""
+    with writing_to(out):
+        if out.is_file() and out.stat().st_size and b" => " not in out.read_bytes():
+            raise WrongCall(f"{out} exists and holds no synonyms. Give --synonyms another name.")

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from foxing.api.train_recognizer import TrainingReport
 from foxing.api.training_lines import read_training_lines
-from foxing.errors import WrongCall, needs_extra
+from foxing.errors import WrongCall, needs_extra, writing_to
 from foxing.runtime.files import open_whole
 
 
@@ -44,13 +44,14 @@ def train_kraken(
     )
     before = tuning.error_rate(model, held)
     new = tuning.add_characters(model, training)
-    try:
-        # Opened first, so that a wrong path is found before the minutes of training.
-        with open_whole(out) as file, tqdm(total=steps, unit="step", disable=None) as bar:
-            tuning.fine_tune(model, training, steps, seed, bar.update)
-            file.write(tuning.serialized(model))
-    except OSError as error:
-        raise WrongCall(f"The model cannot be written to {out}: {error.strerror}.") from error
+    # Opened first, so that a wrong path is found before the minutes of training.
+    with (
+        writing_to(out),
+        open_whole(out) as file,
+        tqdm(total=steps, unit="step", disable=None) as bar,
+    ):
+        tuning.fine_tune(model, training, steps, seed, bar.update)
+        file.write(tuning.serialized(model))
     sources = sorted({line.source for line in lines.held_back})
     after = tuning.error_rate(model, held)
     return TrainingReport(

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from foxing.api.kb import check_replaceable, paths_of
+from foxing.api.kb import check_replaceable
+from foxing.api.paths import Paths, paths_of
 from foxing.errors import BadItem
 from foxing.extract.linking.building.build import copy_with_ranker
 from foxing.extract.linking.building.corpora import read_linked
@@ -12,17 +13,15 @@ from foxing.extract.linking.fitting import Example, accuracy, examples, fit
 from foxing.extract.linking.linker import Linker
 from foxing.extract.linking.ranker import UNFITTED
 
-Files = Iterable[str | Path] | str | Path
-
 _HELD_BACK_EVERY = 5
 
 
 def train_linker(
-    corpora: Files,
+    corpora: Paths,
     kb: str | Path,
     out: str | Path | None = None,
     *,
-    dev: Files = (),
+    dev: Paths = (),
     lang: str = "",
     seed: int = 0,
 ) -> dict[str, Any]:
@@ -30,7 +29,7 @@ def train_linker(
     linker = Linker(Path(kb), fitted=False)
     check_replaceable(target := Path(out or kb))
 
-    def by_document(files: Files) -> list[list[Example]]:
+    def by_document(files: Paths) -> list[list[Example]]:
         read = (read_linked(path, lang) for path in paths_of(files))
         return [found for corpus in read for found in examples(linker, corpus) if found]
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from tqdm import tqdm
 
 from foxing.api.training_lines import read_training_lines
-from foxing.errors import WrongCall, needs_extra
+from foxing.errors import WrongCall, needs_extra, writing_to
 from foxing.language.spelling import Spelling
 from foxing.recognize.default.alphabet import characters
 from foxing.recognize.default.decoding import decode_page
@@ -51,13 +51,14 @@ def train_recognizer(
     lines = read_training_lines(folders, hold_back, lambda text: print(text, file=sys.stderr))
     training, held = ([prepare(*line) for line in part] for part in lines[:2])
     before = error_rate(base or READER, held)
-    try:
-        # Opened first, so that a wrong path is found before the minutes of training.
-        with open_whole(out) as file, tqdm(total=steps, unit="step", disable=None) as bar:
-            model, new = adapt_reader(base or READER, training, steps, seed, bar.update)
-            file.write(model)
-    except OSError as error:
-        raise WrongCall(f"The model cannot be written to {out}: {error.strerror}.") from error
+    # Opened first, so that a wrong path is found before the minutes of training.
+    with (
+        writing_to(out),
+        open_whole(out) as file,
+        tqdm(total=steps, unit="step", disable=None) as bar,
+    ):
+        model, new = adapt_reader(base or READER, training, steps, seed, bar.update)
+        file.write(model)
     sources = sorted({sample.source for sample in held})
     after = error_rate(out, held)
     return TrainingReport(

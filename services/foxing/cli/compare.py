@@ -6,13 +6,12 @@ import click
 
 from foxing.cli import options
 
-_INPUT = click.Path(exists=True, path_type=Path)
 _OUTPUT = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("reference", type=_INPUT)
-@click.argument("output", type=_INPUT)
+@click.argument("reference", type=options.FILE_OR_FOLDER)
+@click.argument("output", type=options.FILE_OR_FOLDER)
 @options.profile
 @click.option(
     "--method",

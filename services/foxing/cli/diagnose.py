@@ -9,15 +9,22 @@ from foxing.cli.terminal import percent, print_table
 if TYPE_CHECKING:
     from foxing.score.diagnosis.analysis import Diagnosis
 
-_INPUT = click.Path(exists=True, path_type=Path)
 _ROWS = 10
 
 
 @click.command()
-@click.argument("training", metavar="TRAINING...", nargs=-1, required=True, type=_INPUT)
-@click.option("--truth", type=_INPUT, help="The references of pages that the model has read.")
-@click.option("--output", type=_INPUT, help="What the model made of those pages.")
-@click.option("--run", type=_INPUT, help="Instead of those two, the folder of a run with --truth.")
+@click.argument(
+    "training", metavar="TRAINING...", nargs=-1, required=True, type=options.FILE_OR_FOLDER
+)
+@click.option(
+    "--truth", type=options.FILE_OR_FOLDER, help="The references of pages that the model has read."
+)
+@click.option("--output", type=options.FILE_OR_FOLDER, help="What the model made of those pages.")
+@click.option(
+    "--run",
+    type=options.FILE_OR_FOLDER,
+    help="Instead of those two, the folder of a run with --truth.",
+)
 @click.option(
     "--out", type=click.Path(path_type=Path), help="A folder for diagnosis.html and diagnosis.json."
 )

@@ -8,8 +8,6 @@ from foxing.cli import options
 if TYPE_CHECKING:
     from foxing.api.engines import EngineOption
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.group(invoke_without_command=True)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
@@ -37,8 +35,10 @@ def command(context: click.Context, as_json: bool) -> None:
 @command.command()
 @click.argument("name")
 @options.engine_settings
-@click.option("--page", type=_FILE, help="A page of your own, in place of a drawn English one.")
-@click.option("--truth", type=_FILE, help="That page's text.")
+@click.option(
+    "--page", type=options.FILE, help="A page of your own, in place of a drawn English one."
+)
+@click.option("--truth", type=options.FILE, help="That page's text.")
 @click.option("--lang", default="en", show_default=True, metavar="CODE", help="Its language.")
 @click.pass_context
 def check(

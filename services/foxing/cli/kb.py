@@ -9,8 +9,6 @@ import click
 from foxing.cli import options
 from foxing.cli.terminal import print_table
 
-_file = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.group()
 def command() -> None:
@@ -18,7 +16,7 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=_file)
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=options.FILE)
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The file to write.")
 @click.option(
     "--languages",
@@ -34,7 +32,9 @@ def command() -> None:
     show_default=True,
     help="Leave out Wikidata items with fewer pages in Wikimedia's projects.",
 )
-@click.option("--confusions", type=_file, help="A run's confusions.json.  [default: a generic one]")
+@click.option(
+    "--confusions", type=options.FILE, help="A run's confusions.json.  [default: a generic one]"
+)
 @options.as_json
 def build(sources: tuple[Path, ...], out: Path, languages: str, as_json: bool, **job: Any) -> None:
     """Make one file of dumps, authority lists and linked corpora.
@@ -53,7 +53,7 @@ def build(sources: tuple[Path, ...], out: Path, languages: str, as_json: bool, *
 
 
 @command.command()
-@click.argument("kb", type=_file)
+@click.argument("kb", type=options.FILE)
 @click.argument("name")
 @click.option("--type", "kind", default="", metavar="TYPE", help="PER, LOC or ORG.")
 @click.option("--date", default="", metavar="YEAR", help="When the name was printed.")

@@ -1,7 +1,6 @@
 """The `foxing` command. Each subcommand is the `command` of the module that has its name."""
 
 import importlib
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,8 @@ from typing import Any
 import click
 
 import foxing
-from foxing.errors import BadItem, FoxingError, WrongCall
+from foxing.cli.options import FILE
+from foxing.errors import FoxingError, WrongCall
 from foxing.runtime.logs import redact, start_logging
 
 COMMANDS = (
@@ -54,15 +54,9 @@ def _defaults(command: click.Command, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read_config(path: Path) -> dict[str, Any]:
-    from foxing.document.formats.plain import read_text_file
+    from foxing.document.formats.plain import read_toml
 
-    try:
-        table = tomllib.loads(read_text_file(path))
-    except BadItem as error:
-        raise WrongCall(str(error)) from None
-    except tomllib.TOMLDecodeError as error:
-        raise WrongCall(f"{path} is not valid TOML: {error}") from None
-    values = {key.replace("-", "_"): value for key, value in table.items()}
+    values = {key.replace("-", "_"): value for key, value in read_toml(path).items()}
     commands = [each for name in COMMANDS for each in _with_subcommands(_load(name))]
     known = {key for command in commands for key, _ in _options_of(command)}
     if unknown := sorted(values.keys() - known):
@@ -77,6 +71,14 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _load(cmd_name) if cmd_name in COMMANDS else None
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            import difflib
+
+            for meant in difflib.get_close_matches(args[0], COMMANDS, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {meant!r}?")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -90,7 +92,7 @@ class Commands(click.Group):
 @click.option(
     "--config",
     envvar="FOXING_CONFIG",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=FILE,
     help="A TOML file of defaults for the commands' flags.",
 )
 @click.pass_context

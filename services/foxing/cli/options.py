@@ -8,6 +8,13 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+#: The first three must exist.
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+POSITIVE = click.FloatRange(0, min_open=True)
+
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
@@ -92,9 +99,24 @@ request = together(
     ),
     click.option("--correct", is_flag=True, help="Correct OCR errors, and keep the original too."),
 )
+workers = together(
+    click.option(
+        "--workers",
+        type=click.IntRange(1),
+        metavar="N",
+        help="One thread each.  [default: one a core]",
+    ),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, 86400, min_open=True),
+        default=300,
+        show_default=True,
+        metavar="SECONDS",
+        help="The longest that a stage may spend on an item.",
+    ),
+)
 again = click.option("--again", is_flag=True, help="Do finished items again.")
 watch = click.option("--watch", is_flag=True, help="Keep taking what arrives, until stopped.")
-_positive = click.FloatRange(0, min_open=True)
 pace = together(
     click.option(
         "--settle",
@@ -103,11 +125,11 @@ pace = together(
         help="How long a watched file must stay unchanged.  [default: 5]",
     ),
     click.option(
-        "--poll", type=_positive, metavar="SECONDS", help="The pause between two looks at a feed."
+        "--poll", type=POSITIVE, metavar="SECONDS", help="The pause between two looks at a feed."
     ),
     click.option(
         "--rate",
-        type=_positive,
+        type=POSITIVE,
         metavar="N",
         help="Requests a second to a IIIF server.  [default: 4]",
     ),
@@ -135,8 +157,7 @@ extractor_settings = together(
     ),
     extractor,
 )
-_file = click.Path(exists=True, dir_okay=False, path_type=Path)
-kb = click.option("--kb", type=_file, help="Link entities to this, from `foxing kb build`.")
+kb = click.option("--kb", type=FILE, help="Link entities to this, from `foxing kb build`.")
 events = click.option(
     "--events",
     multiple=True,
@@ -156,7 +177,7 @@ corrector_settings = together(
     ),
 )
 calibration = click.option(
-    "--calibration", type=_file, help="For estimated CER, from `foxing quality calibrate`."
+    "--calibration", type=FILE, help="For estimated CER, from `foxing quality calibrate`."
 )
 tag_column = click.option(
     "--column",
@@ -165,7 +186,7 @@ tag_column = click.option(
 )
 max_megapixels = click.option(
     "--max-megapixels",
-    type=click.FloatRange(0, min_open=True),
+    type=POSITIVE,
     metavar="N",
     help="Refuse larger images.  [default: 200]",
 )

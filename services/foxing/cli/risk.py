@@ -8,11 +8,12 @@ from foxing.cli import options
 from foxing.cli.terminal import percent, print_table
 
 if TYPE_CHECKING:
-    from foxing.search.query_log import LogRisk
+    from foxing.search.exposure import LogRisk
     from foxing.search.risk import Risk
 
 _QUERIES_SHOWN = 20
 _VARIANTS_SHOWN = 3
+_LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".gz")
 
 
 @click.command()
@@ -20,7 +21,7 @@ _VARIANTS_SHOWN = 3
 @click.argument("terms", metavar="[TERM]...", nargs=-1)
 @click.option(
     "--log",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="Instead of terms, a query a line, or a table with the columns query and count.",
 )
 @options.as_json
@@ -31,6 +32,10 @@ def command(folder: Path, terms: tuple[str, ...], log: Path | None, as_json: boo
     """
     if bool(terms) == bool(log):
         raise click.UsageError("Give either terms or --log.")
+    if files := [term for term in terms if term.lower().endswith(_LOG_SUFFIXES)]:
+        raise click.UsageError(
+            f"{files[0]} looks like a file. For its queries, write --log {files[0]}."
+        )
     import msgspec
 
     from foxing.api.risk import risk, risk_of_log

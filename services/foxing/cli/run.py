@@ -34,17 +34,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 @options.corrector_settings
 @options.calibration
 @options.more_formats
-@click.option(
-    "--workers", type=click.IntRange(1), metavar="N", help="One thread each.  [default: one a core]"
-)
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 86400, min_open=True),
-    default=300,
-    show_default=True,
-    metavar="SECONDS",
-    help="The longest that a stage may spend on an item.",
-)
+@options.workers
 @options.max_megapixels
 @options.again
 @options.watch

@@ -7,13 +7,10 @@ import click
 from foxing.cli import options
 from foxing.cli.terminal import print_table
 
-_corpus = click.Path(exists=True, path_type=Path)
-_file = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.command()
-@click.argument("gold", type=_corpus)
-@click.argument("response", type=_corpus, required=False)
+@click.argument("gold", type=options.FILE_OR_FOLDER)
+@click.argument("response", type=options.FILE_OR_FOLDER, required=False)
 @click.option(
     "--detector",
     metavar="NAME",
@@ -26,7 +23,9 @@ _file = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.Choice([2020, 2022]),
     help="Whose rule cuts linked mentions.  [default: 2020 for that year's gold, else 2022]",
 )
-@click.option("--relaxed", type=_file, help="A table of Wikidata ids that count as the same.")
+@click.option(
+    "--relaxed", type=options.FILE, help="A table of Wikidata ids that count as the same."
+)
 @options.tag_column
 @options.as_json
 def command(
@@ -63,7 +62,9 @@ def _print_entities(scores: dict[str, Any]) -> None:
     for regime, figures in scores["nerc"].items():
         bands = {f"noise {band}": each[regime] for band, each in scores.get("by_noise", {}).items()}
         _print(f"Entities, {regime}", {"all": figures} | figures["by_type"] | bands)
-    _print("Links", {name: each for name, each in scores["nel"].items() if each["tp"] + each["fp"]})
+    # There is nothing to tell unless both files have links.
+    if any(each["tp"] or (each["fp"] and each["fn"]) for each in scores["nel"].values()):
+        _print("Links", scores["nel"])
 
 
 def _print(title: str, rows: dict[str, Any]) -> None:

@@ -38,13 +38,11 @@ _VARIANTS_SHOWN = 12
 @click.option("--offset", type=click.IntRange(0), default=0, help="Hits to pass over first.")
 @click.option(
     "--synonyms",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.NEW_FILE,
     help="Instead of searching, write the expansions to this file for Solr or Elasticsearch.",
 )
 @click.option(
-    "--log",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="With --synonyms: a query log, whose words are expanded.",
+    "--log", type=options.FILE, help="With --synonyms: a query log, whose words are expanded."
 )
 @options.as_json
 def command(

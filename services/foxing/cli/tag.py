@@ -7,7 +7,7 @@ from foxing.cli import options
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("corpus", type=options.FILE)
 @click.option(
     "--model",
     "--entity-model",
@@ -16,11 +16,7 @@ from foxing.cli import options
     help="A folder from `foxing train entities`, or a Hugging Face token classifier.",
 )
 @options.extractor
-@click.option(
-    "--kb",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Link the entities to this knowledge base, from `foxing kb build`.",
-)
+@options.kb
 @click.option("--gold-mentions", is_flag=True, help="Keep the file's own mentions, and link those.")
 @options.lang
 @options.tag_column

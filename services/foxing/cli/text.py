@@ -7,7 +7,7 @@ from foxing.cli import options
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.argument("file", type=options.FILE_OR_FOLDER)
 @click.option("--reading", is_flag=True, help="Join hyphenated words.")
 @options.lang
 @options.one_engine

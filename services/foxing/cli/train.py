@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from foxing.cli import train_corrector, train_entities, train_events, train_kraken, train_linker
+from foxing.cli import (
+    options,
+    train_corrector,
+    train_entities,
+    train_events,
+    train_kraken,
+    train_linker,
+)
 from foxing.cli.training import print_report, training_options
 
 
@@ -16,25 +23,20 @@ def command() -> None:
 
 @command.command()
 @training_options
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The model to write, NAME.onnx.",
-)
+@click.option("--out", required=True, type=options.NEW_FILE, help="The model to write, NAME.onnx.")
 @click.option(
     "--base",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="A model of your own to start from, instead of the shipped one.",
 )
-def recognizer(folders: tuple[Path, ...], out: Path, as_json: bool, **options: Any) -> None:
+def recognizer(folders: tuple[Path, ...], out: Path, as_json: bool, **job: Any) -> None:
     """Adapt the default engine to your type.
 
     FOLDERS hold scans beside their ALTO or PAGE files, or line images beside NAME.gt.txt.
     """
     from foxing.api.train_recognizer import train_recognizer
 
-    print_report(train_recognizer(folders, out, **options), as_json)
+    print_report(train_recognizer(folders, out, **job), as_json)
 
 
 command.add_command(train_corrector.command)

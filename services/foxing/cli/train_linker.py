@@ -6,17 +6,18 @@ import click
 
 from foxing.cli import options
 
-_file = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.command("linker")
-@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=_file)
-@click.option("--kb", required=True, type=_file, help="A file from `foxing kb build`.")
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.FILE)
+@click.option("--kb", required=True, type=options.FILE, help="A file from `foxing kb build`.")
 @click.option(
     "--out", type=click.Path(path_type=Path), help="The fitted copy.  [default: in place of --kb]"
 )
 @click.option(
-    "--dev", multiple=True, type=_file, help="The corpus to test on.  [default: a fifth of each]"
+    "--dev",
+    multiple=True,
+    type=options.FILE,
+    help="The corpus to test on.  [default: a fifth of each]",
 )
 @options.lang
 @click.option("--seed", type=int, default=0, show_default=True)

@@ -9,9 +9,10 @@ from typing import Any
 
 import msgspec
 import numpy as np
-import zstandard
+import pyzstd
 
-from foxing.errors import WrongCall
+from foxing.document.formats.mentions import NIL
+from foxing.errors import refuse_newer
 from foxing.search import vocabulary
 from foxing.search.dates import days_of
 from foxing.search.keys import Keys, key_after
@@ -56,7 +57,7 @@ def link_word(identifier: str) -> str:
 def names_of(entity: Entity) -> list[Phrase]:
     """The mention, and the label and the id of what it is linked to."""
     names = [phrase_of(entity.text)]
-    if entity.links and (link := entity.links[0]).id != "NIL":
+    if entity.links and (link := entity.links[0]).id != NIL:
         names += [phrase_of(link.label), (link_word(link.id),)]
     return names
 
@@ -73,9 +74,9 @@ class Index:
             with self._transaction("IMMEDIATE"):
                 for statement in () if self._format() else _SCHEMA:
                     self._database.execute(statement)
-        if self._format() > FORMAT:
+        if (version := self._format()) > FORMAT:
             self.close()
-            raise WrongCall(f"{path} was made by a newer Foxing. Upgrade this one, or delete it.")
+        refuse_newer(path, version, FORMAT, "delete it")
 
     def close(self) -> None:
         self._database.close()
@@ -119,7 +120,7 @@ class Index:
     def item(self, key: int) -> Item:
         """Only its name, document and estimated CER."""
         return Item.FromString(
-            zstandard.decompress(self._one("SELECT item FROM items WHERE key = ?", key))
+            pyzstd.decompress(self._one("SELECT item FROM items WHERE key = ?", key))
         )
 
     def holding(self, phrase: Phrase, table: str = "body") -> Keys:
@@ -152,7 +153,7 @@ class Index:
         days = days_of(item.document.date) or (None, None)
         self._database.execute(
             "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)",
-            [key, item.name, version, *days, zstandard.compress(kept.SerializeToString(), 1)],
+            [key, item.name, version, *days, pyzstd.compress(kept.SerializeToString(), 1)],
         )
         for table, text in _entries(kept, words, counts):
             self._database.execute(f"INSERT INTO {table} (rowid, words) VALUES (?, ?)", [key, text])

@@ -9,6 +9,7 @@ from pathlib import Path
 from foxing.api.cluster.connections import Connections
 from foxing.api.plan import DEFAULT_COLLECTION
 from foxing.api.run_folder import database_in, sole_writer
+from foxing.api.state import refuse_study
 from foxing.errors import BadItem, WrongCall
 from foxing.report import outputs
 from foxing.report.summary import Summary
@@ -87,6 +88,7 @@ def export(
     """Write the folder that `run` would have. Files that are up to date are left alone."""
     out = Path(out)
     outputs.check_formats(formats)
+    refuse_study(out)
     with Connections(settings) as cluster:
         if not cluster.results.counts(collection):
             known = ", ".join(cluster.results.counts()) or "none"

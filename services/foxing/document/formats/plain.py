@@ -2,11 +2,12 @@
 
 import gzip
 import io
+import tomllib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import webencodings
 
@@ -16,6 +17,10 @@ from foxing.v1.document_pb2 import Document
 MAX_TEXT_BYTES = 256 * 2**20
 
 _ADVICE = "save it as UTF-8 (in Excel, as CSV UTF-8)"
+_NOT_TEXT = (
+    "it holds zero bytes, so it is binary, or UTF-16 without a byte-order mark; "
+    f"if it is text, {_ADVICE}"
+)
 
 
 def read_plain(data: bytes) -> Document:
@@ -30,18 +35,31 @@ def read_text_file(path: Path) -> str:
         return _one_line_end(decode(data))
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    """Such files hold settings, so a fault in one is a `WrongCall`."""
+    try:
+        text = read_text_file(path)
+    except BadItem as error:
+        raise WrongCall(str(error)) from error
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        # Copied from a web page or a word processor, they look right.
+        hint = "; look for no-break spaces and curly quotes" if set(text) & set("\xa0“”") else ""
+        raise WrongCall(f"{path} is not valid TOML: {error}{hint}") from error
+
+
 def decode(data: bytes) -> str:
     """UTF-8, or what a byte-order mark says. Old code pages cannot be told apart safely."""
     try:
         text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
+        if error.encoding == "utf-8" and b"\0" in data:
+            raise BadItem(_NOT_TEXT) from error
         line = error.object.count(b"\n", 0, error.start) + 1
         raise BadItem(f"line {line} is not {error.encoding.upper()} text; {_ADVICE}") from error
     if "\0" in text:
-        raise BadItem(
-            "it holds zero bytes, so it is binary, or UTF-16 without a byte-order mark; "
-            f"if it is text, {_ADVICE}"
-        )
+        raise BadItem(_NOT_TEXT)
     return text
 
 

@@ -18,6 +18,9 @@ _SEPARATORS = "\t;,|"
 _MAX_TITLE_LINES = 30
 # It ends a table that was copied out of Markdown.
 _FENCE = ["```"]
+# Spreadsheets group thousands, and data frames write 12.0.
+_NUMBER_MARKS = re.compile(r"(?<=\d)[ ,.'’\u00a0\u202f](?=\d{3}(?!\d))|[.,]0{1,2}$")
+_MOST_DIGITS = 15
 
 
 class NoHeader(BadItem):
@@ -73,6 +76,12 @@ def parse_rows(
             line = top + reader.line_num + 1
     except csv.Error as error:
         raise BadItem(f"line {line} has a stray or unclosed quote ({error})") from error
+
+
+def whole_number(cell: str) -> int | None:
+    """None if the cell holds anything else."""
+    digits = _NUMBER_MARKS.sub("", cell)
+    return int(digits) if digits.isdecimal() and len(digits) <= _MOST_DIGITS else None
 
 
 def _header(lines: Iterator[str], required: list[tuple[str, ...]]) -> tuple[int, str, list[str]]:

@@ -10,8 +10,9 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from foxing.document.formats.mentions import NIL
 from foxing.extract.linking.building.corpora import uses_in
-from foxing.extract.linking.knowledge import NIL, NOBODY, Entry, KnowledgeBase, Sense
+from foxing.extract.linking.knowledge import NOBODY, Entry, KnowledgeBase, Sense
 from foxing.v1.document_pb2 import Document
 
 # Of a corpus that it was not built from, a base knows about half of the names.

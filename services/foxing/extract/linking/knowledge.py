@@ -10,9 +10,8 @@ from typing import Any, Protocol
 
 import msgspec
 
-from foxing.errors import WrongCall
+from foxing.errors import WrongCall, refuse_newer
 
-NIL = "NIL"
 #: The entry number under which a name's uses for things outside the knowledge base are counted.
 NOBODY = 0
 
@@ -97,11 +96,7 @@ class KnowledgeBase:
             raise WrongCall(f"{path} cannot be read: {error}.") from error
         if self._rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise self._unusable("it is another kind of file")
-        if (found := self._rows("PRAGMA user_version")[0][0]) > FORMAT:
-            raise WrongCall(
-                f"{path} is a knowledge base of format {found}, and this Foxing reads format "
-                f"{FORMAT}. Upgrade Foxing, or build it again."
-            )
+        refuse_newer(path, self._rows("PRAGMA user_version")[0][0], FORMAT, "build it again")
         self._rows("PRAGMA cache_size = -65536")
         self.about: dict[str, bytes] = dict(self._rows("SELECT name, value FROM about"))
         self.summary: dict[str, Any] = json.loads(self.about["summary"])

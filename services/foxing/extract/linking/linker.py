@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 import foxing
+from foxing.document.formats.mentions import NIL
 from foxing.extract.linking import evidence
 from foxing.extract.linking.context import Context, around, stems_of, stems_of_words
 from foxing.extract.linking.coreference import antecedents
 from foxing.extract.linking.evidence import Question
 from foxing.extract.linking.kinds import UNNAMED, kind_of
-from foxing.extract.linking.knowledge import NIL, NOBODY, Entry, Knowledge, KnowledgeBase, year_of
+from foxing.extract.linking.knowledge import NOBODY, Entry, Knowledge, KnowledgeBase, year_of
 from foxing.extract.linking.lookup import Lookup
 from foxing.extract.linking.names import Name, parse_name
 from foxing.extract.linking.ranker import UNFITTED, Ranker

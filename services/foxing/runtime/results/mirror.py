@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import pyzstd
 import sqlalchemy as sa
-import zstandard
 
 from foxing.runtime.blob_store import blobs_in, source_digest
 from foxing.runtime.results.admission import digest_of, name_key
@@ -38,7 +38,7 @@ def _keep(connection: sa.Connection, item: Item, collection: str) -> None:
     record.CopyFrom(item)
     for blob in blobs_in(record):
         blob.ClearField("content")
-    result = zstandard.compress(record.SerializeToString(deterministic=True))
+    result = pyzstd.compress(record.SerializeToString(deterministic=True))
     if connection.scalar(_RESULT, {"item_id": item.id}) == result:
         return
     row = {

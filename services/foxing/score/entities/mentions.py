@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from foxing.document.formats.corpus.table import Table, Token
+from foxing.document.formats.mentions import NIL
 from foxing.document.tags import OUTSIDE, chunks_of, common_type, split_tag
 from foxing.errors import BadItem
 from foxing.score.entities.matching import Labelled
 
-NIL = "NIL"
 _NOISE = re.compile(r"\bLED(\d+(?:\.\d+)?)")
 
 

@@ -12,6 +12,8 @@ _INDEX = re.compile(r"\d+([-.]\d+)?")
 _NEW_ARTICLE = re.compile(r"-DOCSTART-|#\s*newdoc\b")
 # CoNLL-2003 has phrase chunks, which look like entity tags, in the column before those.
 _PHRASE_TAGS = frozenset({"B-NP", "I-NP", "B-VP", "I-VP"})
+# A tag in quotes, or after a comma or a semicolon.
+_SAVED_AS_CSV = re.compile(rf'[,;"](?:{_TAG.pattern})(?:[,;"]|$)')
 
 
 def read(lines: list[str], tag_column: int | None = None) -> Table:
@@ -25,6 +27,8 @@ def read(lines: list[str], tag_column: int | None = None) -> Table:
     text_column = int(numbered and not all(_TAG.fullmatch(row[1]) for row in rows))
     if tag_column is None:
         tag_column = _find_tags(rows, range(text_column + 1, width))
+        if tag_column is None:
+            _refuse_hidden_tags(plain, rows)
     elif not text_column < tag_column < width:
         raise BadItem(f"it has {width} columns, and number {tag_column + 1} cannot hold the tags")
     link_column = None if tag_column is None else _find_links(rows, tag_column, width)
@@ -44,7 +48,8 @@ def read(lines: list[str], tag_column: int | None = None) -> Table:
                 cells = _token_and_tag(cells)
             if len(cells) < width or (separator == " " and len(cells) > width):
                 raise BadItem(
-                    f"line {number + 1} has {len(cells)} columns, where the others have {width}"
+                    f"line {number + 1} has {len(cells)} columns, where the others have {width}; "
+                    "a corpus has a token and its tags on each line"
                 )
             tag = "O" if tag_column is None else cells[tag_column]
             link = "" if link_column is None else cells[link_column]
@@ -83,6 +88,14 @@ def _find_tags(rows: list[list[str]], columns: range) -> int | None:
         if 2 * tagged > len(rows) and _PHRASE_TAGS.isdisjoint(values):
             candidates.append((len(values) == 1, column))
     return min(candidates)[1] if candidates else None
+
+
+def _refuse_hidden_tags(lines: list[str], rows: list[list[str]]) -> None:
+    """Such a file would pass for one of tokens alone."""
+    if 2 * sum(bool(_SAVED_AS_CSV.search(line.rstrip())) for line in lines) > len(lines):
+        raise BadItem("it is saved as CSV; part its columns by tabs, with no quotes around cells")
+    if rows and len(rows[0]) > 1 and _find_tags(rows, range(1)) is not None:
+        raise BadItem("its first column holds tags; put the tokens first")
 
 
 def _find_links(rows: list[list[str]], tag_column: int, width: int) -> int | None:

@@ -8,13 +8,14 @@ from foxing.errors import BadItem
 TAG_COLUMN, LINK_COLUMN, FLAG_COLUMN = "NE-COARSE-LIT", "NEL-LIT", "MISC"
 
 _METADATA = re.compile(r"#\s*(?:hipe2022:)?(document_id|language|date)\s*=\s*(.*?)\s*$")
+_HEADER = re.compile(r"TOKEN *\t *NE-", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?")
 _SPELLINGS = {"PER": "pers", "LOC": "loc", "ORG": "org", "PROD": "prod", "TIME": "time"}
 
 
 def is_hipe(lines: list[str]) -> bool:
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
-    return first.startswith("TOKEN\t") and TAG_COLUMN in first
+    return bool(_HEADER.match(first)) and TAG_COLUMN in first.upper()
 
 
 def read(lines: list[str]) -> Table:
@@ -25,8 +26,8 @@ def read(lines: list[str]) -> Table:
         row = line.rstrip("\r\n\t ")
         if row.startswith("#") and (row[1:2] == " " or "\t" not in row):
             _note(row, articles)
-        elif row.startswith("TOKEN\tNE-"):
-            columns = row.split("\t")
+        elif _HEADER.match(row):
+            columns = [name.strip().upper() for name in row.split("\t")]
         elif row:
             articles[-1].tokens.append(_token(number, line.rstrip("\r\n").split("\t"), columns))
     labelled = [at for at, name in enumerate(columns) if name.startswith(("NE-", "NEL-"))]
@@ -52,8 +53,8 @@ def _note(comment: str, articles: list[Article]) -> None:
 def _token(number: int, cells: list[str], columns: list[str]) -> Token:
     if len(cells) <= columns.index(TAG_COLUMN):
         raise BadItem(f"line {number + 1} has no {TAG_COLUMN} column; tabs must part the columns")
-    flags = cells[-1] if len(cells) == len(columns) and columns[-1] == FLAG_COLUMN else ""
+    named = dict(zip(columns, cells, strict=False))
+    flags, link = named.get(FLAG_COLUMN, ""), named.get(LINK_COLUMN, "")
     joined = "NoSpaceAfter" in flags and "EndOfSentence" not in flags
     after = "\n" if "EndOfLine" in flags else "" if joined else " "
-    link = dict(zip(columns, cells, strict=False)).get(LINK_COLUMN, "")
     return Token(number, cells, cells[0], cells[columns.index(TAG_COLUMN)], after, link)

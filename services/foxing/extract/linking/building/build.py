@@ -18,13 +18,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from foxing.document.formats.mentions import NIL
 from foxing.errors import BadItem, WrongCall
 from foxing.extract.linking import context, grams
 from foxing.extract.linking.building.merging import merge
 from foxing.extract.linking.building.sources import Selection, stage_source
 from foxing.extract.linking.building.staging import Staging
 from foxing.extract.linking.kinds import Kind
-from foxing.extract.linking.knowledge import NIL, NOBODY, SCHEMA
+from foxing.extract.linking.knowledge import NOBODY, SCHEMA
 from foxing.extract.linking.lookup import fame
 from foxing.extract.linking.spelling import skeleton_of
 

@@ -7,6 +7,7 @@ from typing import Any
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from foxing.document.formats.rows import whole_number
 from foxing.errors import BadItem
 from foxing.extract.linking.building.records import Origin, Record, Use
 from foxing.extract.linking.kinds import Kind, kind_of
@@ -25,7 +26,6 @@ _BEGINNING = re.compile(r"\bborn (?:in )?(\d{4})\b|^(\d{4}) ")
 _HEADING = re.compile(r"([^,(]+), ([^,(\d]+)")
 _SEXES = {"f": "f", "female": "f", "w": "f", "m": "m", "male": "m"}
 _PLAIN_NUMBER = str.maketrans(",−", ".-")
-_LARGEST = 10**12
 
 Fields = Mapping[str, Any]
 
@@ -136,11 +136,9 @@ def _year(value: Any) -> int | None:
 def _count(fields: Fields, name: str) -> int:
     if (value := _first(fields, name)) is None:
         return 0
-    # Spreadsheets group thousands, and data frames write 12.0.
-    digits = re.sub(r"[ ,.'’\u00a0\u202f](?=\d{3}(?!\d))|[.,]0{1,2}$", "", str(value))
-    if not digits.isdecimal() or len(digits) > len(str(_LARGEST)):
+    if (count := whole_number(str(value))) is None:
         raise BadItem(f"its {name} is {value!r}, which is not a count")
-    return int(digits)
+    return count
 
 
 def _position(fields: Fields) -> tuple[float, float] | None:
@@ -155,7 +153,9 @@ def _position(fields: Fields) -> tuple[float, float] | None:
     except (TypeError, ValueError):
         latitude = longitude = math.nan
     if not (abs(latitude) <= 90 and abs(longitude) <= 360):
-        raise BadItem(f"{pair} is not a latitude and a longitude in decimal degrees")
+        raise BadItem(
+            f"{pair} is not a latitude and a longitude in decimal degrees; give both or neither"
+        )
     return latitude, longitude
 
 

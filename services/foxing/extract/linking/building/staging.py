@@ -9,10 +9,10 @@ from operator import itemgetter
 
 import msgspec
 
+from foxing.document.formats.mentions import NIL
 from foxing.extract.linking.building.records import Origin, Record, Use
 from foxing.extract.linking.building.wikidata import ROOT_CLASSES
 from foxing.extract.linking.building.wikipedia import Article, name_in
-from foxing.extract.linking.knowledge import NIL
 
 _SCHEMA = """
 CREATE TABLE staged.record (id TEXT, data BLOB);
