@@ -52,14 +52,20 @@ def estimate_cer(
 ) -> list[PageQuality]:
     """For each page of any file that Foxing reads, from its text alone."""
     from foxing.api.pages import read_file
+    from foxing.ingest.arrival import printable
+    from foxing.ingest.folders import STATE_FOLDER, arrivals_in
 
+    if Path(path, STATE_FOLDER).is_dir():
+        raise WrongCall(f"{path} is a run, which has its estimates: see `foxing quality worklist`.")
     estimate = Estimator(calibration)
-    pages = read_file(path, lang=lang)
+    files = [each.path for each in arrivals_in(Path(path))] if Path(path).is_dir() else [path]
     found = []
-    for number, page in enumerate(pages, 1):
-        item = Item(name=f"{path}#{number}" if len(pages) > 1 else str(path))
-        estimate(page, lang).put_on(item)
-        found.append(PageQuality.of(item))
+    for file in filter(None, files):
+        pages = read_file(file, lang=lang)
+        for number, page in enumerate(pages, 1):
+            item = Item(name=printable(file) + (f"#{number}" if len(pages) > 1 else ""))
+            estimate(page, lang).put_on(item)
+            found.append(PageQuality.of(item))
     return found
 
 
@@ -79,6 +85,8 @@ def calibrate(runs: str | Path | Sequence[str | Path], out: str | Path) -> list[
     """Write a calibration from the pages that had a reference in these runs."""
     from foxing.api.run_folder import stored_items
 
+    if Path(out).suffix != ".json":
+        raise WrongCall("--out: a calibration's file name ends in .json.")
     observations: defaultdict[str, list[Observation]] = defaultdict(list)
     shipped: dict[str, Curve] = {}
     for run in [runs] if isinstance(runs, str | Path) else runs:

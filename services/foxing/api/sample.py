@@ -10,7 +10,7 @@ import numpy as np
 from foxing.api.quality import PROFILE
 from foxing.document.edits import distance
 from foxing.document.formats.plain import read_text_file
-from foxing.document.formats.rows import read_rows
+from foxing.document.formats.rows import read_rows, whole_number
 from foxing.document.formats.tables import spreadsheet
 from foxing.document.places import Places
 from foxing.document.profiles import profile_named
@@ -140,7 +140,8 @@ def _read_plan(path: Path) -> _Plan:
 
 
 def _transcriptions(path: Path, count: int) -> list[str]:
-    given = {row["id"]: row["transcription"] for row in read_rows(path, ["id", "transcription"])}
+    rows = read_rows(path, ["id", "transcription"])
+    given = {str(whole_number(row["id"])): row["transcription"] for row in rows}
     ids = [str(number) for number in range(1, count + 1)]
     if missing := [each for each in ids if not given.get(each)]:
         # Leaving out the hard lines would flatter the result.

@@ -70,6 +70,8 @@ def train_corrector(
     words: str | Path | None = None,
 ) -> CorrectorReport:
     """Do what `foxing train corrector` does; each keyword is the flag of the same name."""
+    if Path(out).suffix != ".npz":
+        raise WrongCall("--out: a corrector's file name ends in .npz.")
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(each) for each in inputs]
     listed = WORD.findall(PlainText(read_text_file(Path(words))).text) if words else []
     pages = _some(_pages_in(paths, Path(truth) if truth else None))

@@ -46,7 +46,10 @@ def worklist(run: Path, above: float, top: int | None, as_json: bool) -> None:
     """List a run's pages by what reading them again would gain."""
     from foxing.api.quality import work_list
 
-    _print_pages(work_list(run, above=above)[:top], as_json)
+    pages = work_list(run, above=above)[:top]
+    _print_pages(pages, as_json)
+    if not pages:
+        click.echo(f"No page has an estimated CER above {percent(above)}.", err=True)
 
 
 @command.command()
