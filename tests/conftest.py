@@ -13,7 +13,9 @@ pytest_plugins = ["tests.support.fixtures"]
 
 # What scripts/install-tools installed.
 TOOLS = Path(__file__).parents[1] / ".tools"
-os.environ["PATH"] = os.pathsep.join([os.environ["PATH"], str(TOOLS / "bin")])
+os.environ["PATH"] = os.pathsep.join(
+    [os.environ["PATH"], str(TOOLS / "bin"), str(TOOLS / "uv/bin")]
+)
 if (dinglehopper := TOOLS / "dinglehopper" / "bin" / "python").exists():
     os.environ.setdefault("FOXING_DINGLEHOPPER", str(dinglehopper))
 
