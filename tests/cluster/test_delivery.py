@@ -70,6 +70,7 @@ def test_work_longer_than_the_poll_interval_is_done_once(lane):
     for _ in range(2):
         lane.serve("slow_seconds=15", max_poll_seconds=6)
     wait_until(lambda: (queue := lane.queue()) and queue.workers == 2)
+    wait_until(lambda: lane.cluster.has_settled(lane.queue().name, workers=2))
     write_page(lane.scans / "slow.png", cue=Cue.SLOW)
     lane.submit()
     lane.wait_for(done=1)
@@ -245,4 +246,5 @@ def test_a_wrong_password_or_an_unknown_authority_is_an_error(cluster, kafka, fo
     refused = foxing_cli("status", env=cluster.variables(**secure | wrong))
     assert refused.returncode != 0
     assert refused.stderr.startswith("Error: Kafka at")
+    assert "refuses the user and password" in refused.stderr
     assert "not-the-password" not in refused.stderr

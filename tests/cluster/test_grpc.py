@@ -22,8 +22,9 @@ from tests.support.servers import http_get, make_certificate, wait_until
 STAGES = {
     "ingest": ("ingest",),
     "recognize": ("recognize",),
+    "correct": ("correct",),
     "align": ("align",),
-    "extract": ("extract", "--extractor=capitals"),
+    "extract": ("extract", "--extractor=capitals", "--kb=names.kb"),
     "score": ("score",),
 }
 
@@ -31,6 +32,7 @@ STAGES = {
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, kafka, postgres, s3):
     folder = tmp_path_factory.mktemp("grpc")
+    foxing.build_kb(EXAMPLES.parent / "authorities.csv", folder / "names.kb")
     with Cluster(folder, kafka, postgres, s3, allowed_hosts="127.0.0.1") as cluster:
         cluster.stages = {name: cluster.start(*command) for name, command in STAGES.items()}
         cluster.start("results")
@@ -72,9 +74,11 @@ def refusal(call, *arguments, **options):
 
 
 def test_all_three_hosts_give_the_same_results(cluster, scripted, tmp_path):
-    foxing.run(EXAMPLES, tmp_path / "embedded", truth=EXAMPLES, extractor="capitals")
-    foxing.submit(EXAMPLES, truth=EXAMPLES, collection="same", settings=cluster.settings)
-    wait_until(lambda: foxing.status(settings=cluster.settings).collections["same"].done == 4, 120)
+    inputs, job = [EXAMPLES, EXAMPLES.parent / "ocr"], {"truth": EXAMPLES, "correct": True}
+    kb = cluster.folder / "names.kb"
+    foxing.run(inputs, tmp_path / "embedded", extractor="capitals", kb=kb, **job)
+    foxing.submit(inputs, collection="same", settings=cluster.settings, **job)
+    wait_until(lambda: foxing.status(settings=cluster.settings).collections["same"].done == 7, 120)
     foxing.prune(settings=cluster.settings)
     foxing.export(tmp_path / "served", "same", settings=cluster.settings)
     assert comparable(tmp_path / "served") == comparable(tmp_path / "embedded")
@@ -82,7 +86,18 @@ def test_all_three_hosts_give_the_same_results(cluster, scripted, tmp_path):
         list(tmp_path.glob("embedded/[!.]*/**/*.*"))
     )
 
+    exported = [item.document for item in foxing.stored_items(tmp_path / "served")]
+    assert any(document.corrections for document in exported)
+    assert "Rotterdam" in {
+        entity.links[0].label for document in exported for entity in document.entities
+    }
+    found = foxing.search_run(tmp_path / "served", "Rotterdam")
+    assert found == foxing.search_run(tmp_path / "embedded", "Rotterdam")
+    assert found.total > found.exact > 0
+
     for embedded in foxing.stored_items(tmp_path / "embedded"):
+        if not embedded.request.engine:
+            continue
         item = Item(name=embedded.name, request=embedded.request)
         for file in (item.source, item.truth):
             file.file_name = embedded.name + (".jpg" if file is item.source else ".txt")
@@ -149,6 +164,11 @@ def test_a_cancelled_upload_submits_nothing(api):
 )
 def test_a_name_that_is_no_relative_path_is_refused(api, name):
     assert refusal(upload, api, "names", name, b"x") == grpc.StatusCode.INVALID_ARGUMENT
+
+
+def test_a_refusal_that_quotes_a_long_value_still_arrives_as_itself(api):
+    code = refusal(upload, api, "long", "a.txt", b"x", lang="é" * 50_000)
+    assert code == grpc.StatusCode.INVALID_ARGUMENT
 
 
 def test_an_engine_that_is_not_deployed_is_refused_at_once(api):

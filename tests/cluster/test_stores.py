@@ -1,8 +1,10 @@
 """Each test runs on SQLite with a folder, and on PostgreSQL with S3."""
 
 import contextlib
+import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import sqlalchemy as sa
@@ -171,3 +173,26 @@ def test_an_absent_database_means_try_later_and_tells_no_password():
     with pytest.raises(TryLater) as raised:
         Database(f"postgresql://foxing:hunter2@127.0.0.1:{free_port()}/foxing")
     assert "hunter2" not in str(raised.value)
+
+
+def test_names_longer_than_an_index_entry_are_kept_apart(stores):
+    stem = "".join(chr(random.Random(n).randrange(0x4E00, 0x9FFF)) for n in range(1300))
+    for ending in "ab":
+        stores.finish(stores.admit(stem + ending, origin=ending))
+    assert stores.results.find("c", f"{stem}b")[1].name == f"{stem}b"
+    assert stores.results.counts()["c"].done == 2
+
+
+def test_a_bucket_in_another_region_is_not_waited_for(monkeypatch):
+    class Elsewhere(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(301)
+
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "anything")
+    with HTTPServer(("127.0.0.1", 0), Elsewhere) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        blobs = BlobStore("s3://scans", f"http://127.0.0.1:{server.server_port}")
+        with pytest.raises(WrongCall, match="AWS_REGION"):
+            blobs.read(Blob(key=f"{'0' * 64}/{'0' * 64}"))
+        server.shutdown()

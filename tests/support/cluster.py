@@ -8,7 +8,7 @@ import sys
 import uuid
 from pathlib import Path
 
-from kafka import KafkaConsumer, TopicPartition
+from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from prometheus_client.parser import text_string_to_metric_families
 
 from foxing.runtime.settings import Settings
@@ -60,12 +60,19 @@ class Service:
 
     def resident_megabytes(self):
         """With its worker."""
+        return sum(self._megabytes("VmRSS"))
+
+    def peak_megabytes(self):
+        """So far, of the service or its worker."""
+        return max(self._megabytes("VmHWM"))
+
+    def _megabytes(self, field):
         pids = [self.process.pid]
         for children in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
             with contextlib.suppress(OSError):
                 pids += children.read_text().split()
-        pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+        statuses = (Path(f"/proc/{pid}/status").read_text() for pid in pids)
+        return [int(status.partition(f"{field}:")[2].split()[0]) / 1024 for status in statuses]
 
     def kill(self):
         self.process.kill()
@@ -105,6 +112,13 @@ class Cluster:
     def wait_until_ready(self):
         for service in self.services:
             wait_until(lambda each=service: each.ready, 180, "a service's readiness")
+
+    def has_settled(self, queue, workers):
+        """A worker counts as a member before the others have heard of it and shared their work."""
+        group = f"{self.settings.topic_prefix}.{queue}"
+        with contextlib.closing(KafkaAdminClient(bootstrap_servers=self.settings.kafka)) as admin:
+            described = admin.describe_groups([group])[group]
+        return (described["group_state"], len(described["members"])) == ("Stable", workers)
 
     def messages(self, queue):
         with contextlib.closing(KafkaConsumer(bootstrap_servers=self.settings.kafka)) as consumer:

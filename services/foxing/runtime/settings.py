@@ -36,7 +36,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     kafka_key_file: Annotated[str, _says("That certificate's key.")] = ""
 
     topic_prefix: Annotated[
-        str, _says("Begins each topic's and group's name.", pattern=r"^[\w.-]+$")
+        str, _says("Begins each topic's and group's name.", pattern=r"^[A-Za-z0-9_.-]{1,150}$")
     ] = "foxing"
     partitions: Annotated[int, _says("Of new topics: the most workers a stage can use.", ge=1)] = 12
     replication: Annotated[

@@ -22,11 +22,21 @@ _REFUSALS = (
     errors.AuthorizationError,
     errors.SaslAuthenticationFailedError,
     errors.UnsupportedSaslMechanismError,
+    errors.InvalidPartitionsError,
     errors.InvalidReplicationFactorError,
+    errors.InvalidTopicError,
+    errors.MessageSizeTooLargeError,
+    errors.RecordListTooLargeError,
     errors.InvalidSessionTimeoutError,
     errors.PolicyViolationError,
     errors.KafkaConfigurationError,
 )
+_MAY_REFUSE = {
+    "PLAINTEXT": "wants another FOXING_KAFKA_SECURITY",
+    "SSL": "the certificates do not match",
+    "SASL_PLAINTEXT": "refuses the user and password",
+    "SASL_SSL": "refuses the user and password, or the certificates do not match",
+}
 
 
 class Queue(NamedTuple):
@@ -85,8 +95,10 @@ def broker_errors(settings: Settings) -> Iterator[None]:
     except _REFUSALS as error:
         raise WrongCall(f"Kafka at {settings.kafka} refused: {error}") from error
     except (errors.KafkaError, OSError) as error:
+        # kafka-python takes a refusal at its first connection for a broker that is away.
+        doubt = _MAY_REFUSE[settings.kafka_security]
         raise TryLater(
-            f"Kafka at {settings.kafka} does not answer, or not with these settings ({error})"
+            f"Kafka at {settings.kafka} does not answer, or {doubt} ({error})"
         ) from error
 
 
@@ -152,6 +164,8 @@ class Topics:
                 "retention.ms": str(int(settings.retention_days * 86_400_000)),
                 # A broker-wide limit on size would drop a backlog unread.
                 "retention.bytes": "-1",
+                # Kafka's own default, which a broker may have lowered below our largest message.
+                "max.message.bytes": "1048588",
                 # With three copies, a write survives one broker, and goes on without one.
                 "min.insync.replicas": str(max(copies - 1, 1)),
             },

@@ -24,6 +24,18 @@ MAX_MESSAGE_BYTES = 128 * 2**20
 # Past this, callers get RESOURCE_EXHAUSTED at once.
 _MOST_CALLS = 64
 _DRAIN_SECONDS = 20
+_OPTIONS = {
+    "grpc.max_receive_message_length": MAX_MESSAGE_BYTES,
+    # By default a second process would silently share the port.
+    "grpc.so_reuseport": 0,
+    # By default a caller that vanished keeps its place among the calls for two hours,
+    "grpc.keepalive_time_ms": 60_000,
+    "grpc.http2.max_pings_without_data": 0,
+    # and one that pings more than every five minutes during a quiet watch is thrown out.
+    "grpc.http2.min_ping_interval_without_data_ms": 5000,
+}
+# Details travel escaped in the trailers, and a client drops a status whose trailers pass 8 KiB.
+_LONGEST_DETAILS = 600
 
 
 class Service(NamedTuple):
@@ -54,11 +66,15 @@ def errors_as_statuses(context: grpc.ServicerContext) -> Iterator[None]:
     try:
         yield
     except (WrongCall, BadItem) as error:
-        context.abort(grpc.StatusCode.INVALID_ARGUMENT, redact(str(error)))
+        context.abort(grpc.StatusCode.INVALID_ARGUMENT, _details(error))
     except TryLater as error:
-        context.abort(grpc.StatusCode.UNAVAILABLE, redact(str(error)))
+        context.abort(grpc.StatusCode.UNAVAILABLE, _details(error))
     except FoxingError as error:
-        context.abort(grpc.StatusCode.FAILED_PRECONDITION, redact(str(error)))
+        context.abort(grpc.StatusCode.FAILED_PRECONDITION, _details(error))
+
+
+def _details(error: FoxingError) -> str:
+    return redact(str(error))[:_LONGEST_DETAILS]
 
 
 @contextlib.contextmanager
@@ -68,8 +84,7 @@ def grpc_endpoint(settings: Settings, health: Health, services: Sequence[Service
         ThreadPoolExecutor(_MOST_CALLS, thread_name_prefix="grpc"),
         interceptors=[_TokenCheck(settings.token)],
         maximum_concurrent_rpcs=_MOST_CALLS,
-        # By default a second process would silently share the port.
-        options=[("grpc.so_reuseport", 0), ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES)],
+        options=list(_OPTIONS.items()),
     )
     for service in services:
         service.add_to_server(service.servicer, server)

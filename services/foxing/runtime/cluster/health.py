@@ -59,7 +59,9 @@ class Health:
 
 
 def carries_token(authorization: str, token: str) -> bool:
-    return not token or hmac.compare_digest(authorization.encode(), f"Bearer {token}".encode())
+    scheme, _, given = authorization.partition(" ")
+    is_right = hmac.compare_digest(given.encode(), token.encode())
+    return not token or (is_right and scheme.lower() == "bearer")
 
 
 @contextlib.contextmanager

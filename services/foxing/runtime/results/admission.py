@@ -17,6 +17,8 @@ from foxing.runtime.results.schema import Status, items, unpruned
 from foxing.v1.item_pb2 import Item
 
 _CLASH_RETRIES = 5
+# Of up to four bytes each. PostgreSQL refuses an index entry of over 2,704 bytes.
+_LONGEST_KEY = 500
 _KNOWN = sa.select(
     items.c.name, items.c.id, items.c.status, items.c.source_digest, items.c.admitted_at
 )
@@ -37,7 +39,8 @@ def digest_of(*parts: object) -> str:
 
 
 def name_key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    key = unicodedata.normalize("NFC", name).casefold()
+    return key if len(key) <= _LONGEST_KEY else key[:_LONGEST_KEY] + digest_of(key)
 
 
 @dataclass
