@@ -41,7 +41,9 @@ def read_annotated(path: Path, tag_column: int | None = None) -> list[Document]:
 
 def read_events(path: Path, tag_column: int | None = None) -> list[tuple[str, Document]]:
     """The documents with their names. A table's tags mark triggers, whatever their types."""
-    return list(_named(path, tag_column, as_events=True))
+    if not (documents := list(_named(path, tag_column, as_events=True))):
+        raise BadItem(f"{path}: it has no documents")
+    return documents
 
 
 def has_events(documents: Iterable[Document]) -> bool:

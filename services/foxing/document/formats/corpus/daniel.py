@@ -28,7 +28,7 @@ class _Labels(msgspec.Struct, kw_only=True):
 class _Line(_Labels, kw_only=True):
     id: str | int
     paragraphs: list[str]
-    lang: str = ""
+    lang: str | None = None
 
 
 class _Entry(_Labels, kw_only=True):
@@ -44,7 +44,7 @@ def read_lines(path: Path) -> Iterator[tuple[str, Document]]:
                 record = msgspec.json.decode(line, type=_Line)
             except msgspec.DecodeError as error:
                 raise BadItem(f"{path}: line {number} is no DAnIEL record: {error}") from error
-            yield str(record.id), _document(record.paragraphs, record.lang, record)
+            yield str(record.id), _document(record.paragraphs, record.lang or "", record)
 
 
 def read_index(path: Path) -> Iterator[tuple[str, Document]]:
@@ -90,6 +90,7 @@ def _paragraphs(file: Path) -> list[str]:
 
 def _document(paragraphs: list[str], language: str, labels: _Labels) -> Document:
     text = "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
+    language = language.strip().lower()
     document = Document(text=text, language=_ISO_CODES.get(language, language))
     for annotation in labels.annotations:
         arguments = [
