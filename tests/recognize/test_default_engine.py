@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -9,9 +10,14 @@ from hypothesis import strategies as st
 from PIL import ImageFilter
 
 from benchmarks.pages import benchmark_pages
+from foxing.degrade.conditions import conditions_named
+from foxing.degrade.effects import degrade
+from foxing.degrade.render.pages import Printer, Style
 from foxing.document.images import decode_page
 from foxing.errors import BadItem, WrongCall
 from foxing.recognize.default.engine import DefaultEngine
+from foxing.recognize.default.reader import READER
+from foxing.recognize.default.second import SecondReading
 from foxing.recognize.engine import PageImage
 from foxing.recognize.layout.finder import DETECTOR
 from tests.support.printing import STORIES, Sheet, error_rate
@@ -78,6 +84,18 @@ def test_faint_ink_in_uneven_light_with_show_through_is_read(engine):
     front, back = printed(ink=170).pixels, printed(STORIES[1], ink=222).pixels
     pixels = np.minimum(front, np.roll(back[:, ::-1], 17, axis=0)) * np.linspace(0.6, 1, 1200)
     assert error_rate(STORIES[0], engine.read(PageImage(pixels.astype(np.uint8))).text) < 0.02
+
+
+def test_a_worn_page_is_read_by_the_worn_reader_but_never_in_place_of_a_users_own(
+    engine, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(SecondReading, "rescue", lambda *_: {})
+    text = " ".join(STORIES)
+    sharp = next(Printer(Style()).pages(text)).pixels
+    page = PageImage(degrade(sharp, 144, conditions_named("character:0.4+blur:1.1")[0]).pixels)
+    own = build(model=str(shutil.copy(READER, tmp_path)))
+    with_it, without = (error_rate(text, each.read(page).text) for each in (engine, own))
+    assert with_it < without / 2
 
 
 def test_restoration_saves_a_speckled_page(engine):

@@ -14,8 +14,6 @@ from foxing.runtime.settings import Settings
 if TYPE_CHECKING:
     from foxing.report.study.results import Study
 
-_positive = click.FloatRange(0, min_open=True)
-
 
 def _repeatable(flag: str, name: str, about: str, **more: Any) -> Callable[[Command], Command]:
     return click.option(flag, name, multiple=True, metavar="NAME", help=about, **more)
@@ -59,24 +57,14 @@ def _repeatable(flag: str, name: str, about: str, **more: Any) -> Callable[[Comm
     help="The loss of F1 that you can accept.",
 )
 @_repeatable("--font", "fonts", "A font file; later ones fill its gaps.  [default: Noto Sans]")
-@click.option("--font-size", type=_positive, default=12, show_default=True, metavar="POINTS")
-@click.option("--page-width", type=_positive, default=180, show_default=True, metavar="MM")
-@click.option("--dpi", type=_positive, default=144, show_default=True, metavar="N")
+@click.option("--font-size", type=options.POSITIVE, default=12, show_default=True, metavar="POINTS")
+@click.option("--page-width", type=options.POSITIVE, default=180, show_default=True, metavar="MM")
+@click.option("--dpi", type=options.POSITIVE, default=144, show_default=True, metavar="N")
 @click.option("--skip-unprintable", is_flag=True, help="Leave out characters that no font has.")
 @click.option(
     "--images/--no-images", default=True, help="Write every damaged page.  [default: yes]"
 )
-@click.option(
-    "--workers", type=click.IntRange(1), metavar="N", help="One thread each.  [default: one a core]"
-)
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 86400, min_open=True),
-    default=300,
-    show_default=True,
-    metavar="SECONDS",
-    help="The longest that a stage may spend on a page or a text.",
-)
+@options.workers
 @options.max_megapixels
 @options.again
 @click.option("--cluster", is_flag=True, help="Send the work to a cluster, and wait for it.")

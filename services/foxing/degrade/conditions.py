@@ -1,14 +1,13 @@
 """Conditions: the papers' own, those written out in a flag, and those in a file."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from pathlib import Path
 
 from foxing.degrade.effects import damages_of
-from foxing.document.formats.plain import read_text_file
-from foxing.errors import BadItem, WrongCall
+from foxing.document.formats.plain import read_toml
+from foxing.errors import WrongCall
 from foxing.v1.degrade_pb2 import Degradation, Effect
 
 MAX_CONDITIONS = 200
@@ -95,10 +94,7 @@ def _resolved(name: str) -> Iterator[Degradation]:
 
 
 def _read_file(path: Path) -> dict[str, str]:
-    try:
-        table = tomllib.loads(read_text_file(path))
-    except (BadItem, tomllib.TOMLDecodeError) as error:
-        raise WrongCall(f"{path} is not a TOML file of conditions: {error}") from error
+    table = read_toml(path)
     for name, written in table.items():
         if not name.strip() or not isinstance(written, str):
             raise WrongCall(f"{path}: write '{name}' as a line such as NAME = \"blur:0.8+skew:2\".")

@@ -8,10 +8,11 @@ import numpy as np
 
 from foxing.document.builder import DocumentBuilder
 from foxing.language.spelling import Spelling
+from foxing.recognize.default.candidates import Frames
 from foxing.recognize.default.decoding import Reading, best_path, decode_page
 from foxing.recognize.default.general import HEIGHT, GeneralReader
 from foxing.recognize.default.legibility import is_text
-from foxing.recognize.default.reader import Reader, cut_strip
+from foxing.recognize.default.reader import READER, WORN_READER, Reader, cut_strip
 from foxing.recognize.default.second import SecondReading
 from foxing.recognize.default.strips import Grey, Ink
 from foxing.recognize.default.words import locate_words
@@ -24,11 +25,16 @@ from foxing.v1.document_pb2 import Document, Point
 _IDEOGRAPH_VIEW = 2.2
 #: Real print, however worn, is read with more confidence than this over a whole page.
 _DOUBTFUL_PAGE = 0.9
+#: Below this the reader of worn print tries the page, and wins it if surer by the margin.
+_WORN_PAGE, _WORN_MARGIN = 0.96, 0.025
 
 
 class PageReader:
     def __init__(self, model: Path, device: Device, precision: Precision) -> None:
         self._reader = Reader(model, device, precision)
+        self._worn = functools.cache(lambda: Reader(WORN_READER, device, precision))
+        # A user's own model knows their type, and perhaps letters that the shipped ones lack.
+        self._tries_worn = model == READER
         self._finder = LineFinder(device)
         self._general = GeneralReader(device)
         self._second = SecondReading(self._general, self._reader.alphabet)
@@ -38,9 +44,8 @@ class PageReader:
         layout = self._finder.find(pixels, self._reader.legibility)
         lines = layout.lines
         strips = [cut_strip(line) for line in lines]
-        frames = list(self._reader.chances(strips))
         alphabet = self._reader.alphabet
-        first = [best_path(each, alphabet) for each in frames]
+        frames, first = self._first_reading(strips)
         readings = self._second.rescue(lines, first) if _is_doubtful(first) else {}
         rest = [index for index in range(len(lines)) if index not in readings]
         again = functools.partial(self._second.word, [lines[index] for index in rest])
@@ -52,6 +57,17 @@ class PageReader:
         )
         readings |= zip(rest, decoded, strict=True)
         return _document(pixels, layout, strips, [readings[index] for index in range(len(lines))])
+
+    def _first_reading(self, strips: list[Ink]) -> tuple[list[Frames], list[Reading]]:
+        def read(reader: Reader) -> tuple[list[Frames], list[Reading]]:
+            frames = list(reader.chances(strips))
+            return frames, [best_path(each, reader.alphabet) for each in frames]
+
+        usual = read(self._reader)
+        if not self._tries_worn or _confidence(usual[1]) >= _WORN_PAGE:
+            return usual
+        worn = read(self._worn())
+        return worn if _confidence(worn[1]) > _confidence(usual[1]) + _WORN_MARGIN else usual
 
     def read_ideographs(self, pixels: Grey) -> Document:
         def read(line: TextLine) -> Reading:
@@ -86,10 +102,14 @@ def _document(pixels: Grey, layout: Layout, strips: list[Ink], readings: list[Re
 
 
 def _is_doubtful(readings: list[Reading]) -> bool:
+    return _confidence(readings) < _DOUBTFUL_PAGE
+
+
+def _confidence(readings: list[Reading]) -> float:
     """Of a whole page. Each line counts by its length, and one read as nothing counts a little."""
     lengths = [len(reading.characters) + 1 for reading in readings]
     confidences = [reading.confidence for reading in readings]
-    return bool(readings) and bool(np.average(confidences, weights=lengths) < _DOUBTFUL_PAGE)
+    return float(np.average(confidences, weights=lengths)) if readings else 1
 
 
 def _warnings(layout: Layout, readings: list[Reading]) -> list[str]:

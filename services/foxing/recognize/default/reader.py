@@ -15,6 +15,8 @@ from foxing.recognize.layout.lines import TextLine
 from foxing.runtime.inference import Device, Network, Precision
 
 READER = Path(__file__).with_name("reader.onnx")
+#: The same network, trained further on harder wear.
+WORN_READER = READER.with_name("worn.onnx")
 
 # Pixels of lines read at once: few enough to stay in a CPU's cache, or enough to fill a GPU.
 _RIBBONS = {"cpu": 3072, "cuda": 131_072}

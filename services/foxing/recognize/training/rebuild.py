@@ -12,7 +12,7 @@ import torch
 from foxing.language.spelling import SPELLING
 from foxing.recognize.default.alphabet import ALPHABET
 from foxing.recognize.default.general import GENERAL
-from foxing.recognize.default.reader import READER
+from foxing.recognize.default.reader import READER, WORN_READER
 from foxing.recognize.layout.finder import DETECTOR
 from foxing.recognize.training.corpus import ARCHIVES, read_archive
 from foxing.recognize.training.detection import Scanner, compose_pages, train_detector
@@ -22,13 +22,14 @@ from foxing.recognize.training.pretrain import mixed_lines, train_reader
 from foxing.recognize.training.prose import Prose
 from foxing.recognize.training.quantize import general_file
 from foxing.recognize.training.typeset import Typesetter
+from foxing.recognize.training.worn import train_worn_reader, worn_lines
 from foxing.runtime.files import write_whole
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("part", type=click.Choice(["reader", "detector", "spelling", "general"]))
+@click.argument("part", type=click.Choice(["reader", "worn", "detector", "spelling", "general"]))
 @click.option("--lines", required=True, type=_FOLDER, help="The folder of line archives.")
 @click.option("--fonts", multiple=True, type=_FOLDER, help="A folder to search for fonts.")
 @click.option("--original", type=Path, help="PP-OCRv6_rec_small.onnx, for `general`.")
@@ -55,6 +56,9 @@ def main(
     if part == "reader":
         reader = train_reader(mixed_lines(real, typesetter, chance), steps or 9500, _progress())
         write_whole(out or READER, reader_file(reader, ALPHABET))
+    elif part == "worn":
+        worn = train_worn_reader(worn_lines(every, typesetter, chance), steps or 1200, _progress())
+        write_whole(out or WORN_READER, reader_file(worn, ALPHABET))
     else:
         scanner = Scanner(compose_pages(every, typesetter, chance, 600), chance)
         detector = train_detector(scanner, steps or 3600, _progress())

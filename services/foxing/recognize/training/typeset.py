@@ -102,8 +102,11 @@ class Typesetter:
         if missing := sorted(wanted - set(self._paths)):
             raise WrongCall(f"These fonts are not in the folders given: {', '.join(missing)}.")
 
-    def choose_font(self, chance: random.Random) -> tuple[str, str]:
-        kind = chance.choices(list(_KINDS), [share for share, _ in _KINDS.values()])[0]
+    def choose_font(
+        self, chance: random.Random, shares: dict[str, int] | None = None
+    ) -> tuple[str, str]:
+        shares = shares or {kind: share for kind, (share, _) in _KINDS.items()}
+        kind = chance.choices(list(shares), list(shares.values()))[0]
         return kind, chance.choice(_KINDS[kind][1].split(","))
 
     def line(
