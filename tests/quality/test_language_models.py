@@ -42,8 +42,8 @@ def test_the_search_undoes_edits_of_several_letters_and_keeps_the_signs():
 
 
 def test_shipped_lexicons_know_old_spellings_and_capitals():
-    assert lexicon_of("de").frequency("theil") > 5e-5
-    assert lexicon_of("fr").frequency("avoit") > 1e-5
+    assert lexicon_of("de").costs(["theil"])[0] < -math.log(5e-5)
+    assert lexicon_of("fr").costs(["avoit"])[0] < -math.log(1e-5)
     name, noun = lexicon_of("en").capital_shares(["london", "window"])
     assert name > 0.7 > 0.2 > noun
 

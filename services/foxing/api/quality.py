@@ -1,12 +1,12 @@
 """Quality without ground truth: estimates, the work list, and their calibration."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from foxing.errors import WrongCall
+from foxing.api.paths import Paths, paths_of
+from foxing.errors import WrongCall, writing_to
 from foxing.quality.calibration import FEWEST_PAGES, Calibration, Curve, Observation
 from foxing.quality.estimator import Estimator, curve_name, shipped_curve
 from foxing.runtime.files import write_whole
@@ -81,7 +81,7 @@ def work_list(run: str | Path, *, above: float = 0) -> list[PageQuality]:
     return sorted(listed, key=lambda page: (-page.gain, -(page.estimated_cer or 0)))
 
 
-def calibrate(runs: str | Path | Sequence[str | Path], out: str | Path) -> list[Recalibrated]:
+def calibrate(runs: Paths, out: str | Path) -> list[Recalibrated]:
     """Write a calibration from the pages that had a reference in these runs."""
     from foxing.api.run_folder import stored_items
 
@@ -89,7 +89,7 @@ def calibrate(runs: str | Path | Sequence[str | Path], out: str | Path) -> list[
         raise WrongCall("--out: a calibration's file name ends in .json.")
     observations: defaultdict[str, list[Observation]] = defaultdict(list)
     shipped: dict[str, Curve] = {}
-    for run in [runs] if isinstance(runs, str | Path) else runs:
+    for run in paths_of(runs):
         for item in stored_items(run):
             if item.HasField("estimated_cer") and item.reference.text.strip():
                 name = curve_name(item.quality)
@@ -102,10 +102,8 @@ def calibrate(runs: str | Path | Sequence[str | Path], out: str | Path) -> list[
             "and a reference. Give the run some references with --truth."
         )
     curves = {name: shipped[name].refitted(seen) for name, seen in enough.items()}
-    try:
+    with writing_to(out):
         write_whole(Path(out), Calibration.of(curves).to_json())
-    except OSError as error:
-        raise WrongCall(f"--out: {out} cannot be written ({error.strerror}).") from error
     return [_report(name, shipped[name], seen) for name, seen in sorted(enough.items())]
 
 

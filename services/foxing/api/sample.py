@@ -14,7 +14,7 @@ from foxing.document.formats.rows import read_rows, whole_number
 from foxing.document.formats.tables import spreadsheet
 from foxing.document.places import Places
 from foxing.document.profiles import profile_named
-from foxing.errors import BadItem, WrongCall
+from foxing.errors import BadItem, WrongCall, refuse_newer, writing_to
 from foxing.quality import sampling
 from foxing.quality.estimator import Estimator
 from foxing.runtime.files import write_whole
@@ -83,12 +83,10 @@ def sample_lines(
         for row, place in zip(rows, drawn, strict=True)
     ]
     plan = _Plan(_FORMAT, _VERSION, margin, int(lengths.sum()), float(expected.sum()), lines)
-    try:
+    with writing_to(out):
         write_whole(Path(out, PLAN), msgspec.json.encode(plan))
         numbered = ((number, *row, "") for number, row in enumerate(rows, 1))
         write_whole(Path(out, LINES), spreadsheet([_HEADS, *numbered]))
-    except OSError as error:
-        raise WrongCall(f"--out: {out} cannot be written to ({error.strerror}).") from error
     return Sample(len(rows), len(lengths))
 
 
@@ -129,8 +127,8 @@ def _read_plan(path: Path) -> _Plan:
         raise WrongCall(f"{path.parent} is not a folder from `foxing quality sample`.")
     try:
         stored = msgspec.json.decode(read_text_file(path), type=dict[str, object])
-        if isinstance(version := stored.get("version"), int) and version > _VERSION:
-            raise WrongCall(f"{path} was made by a newer Foxing. Upgrade to use it.")
+        if isinstance(version := stored.get("version"), int):
+            refuse_newer(path, version, _VERSION)
         plan = msgspec.convert(stored, _Plan)
     except msgspec.MsgspecError as error:
         raise BadItem(f"{path} is damaged: {error}") from error
@@ -146,7 +144,7 @@ def _transcriptions(path: Path, count: int) -> list[str]:
     if missing := [each for each in ids if not given.get(each)]:
         # Leaving out the hard lines would flatter the result.
         raise BadItem(
-            f"{path}: {len(missing)} of {count} lines lack a transcription, first of all id "
+            f"{path}: {len(missing)} of {count} lines lack a transcription, beginning with id "
             f"{missing[0]}. Where the page has no text at all, write {NOTHING}."
         )
     return ["" if given[each] == NOTHING else _unescaped(given[each]) for each in ids]

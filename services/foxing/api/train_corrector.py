@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foxing.align.aligner import align
+from foxing.api.paths import Paths, paths_of
 from foxing.correct.channel.adapt import adapted_chances, adapted_language
 from foxing.correct.channel.mender import THRESHOLD, Mender
 from foxing.correct.corrector import CannotCorrect
@@ -17,7 +18,7 @@ from foxing.document.confusions import ConfusionModel
 from foxing.document.corrections import changed_text
 from foxing.document.formats.plain import read_text_file
 from foxing.document.scores import edit_count
-from foxing.errors import BadItem, WrongCall
+from foxing.errors import BadItem, WrongCall, writing_to
 from foxing.ingest.choices import Choices
 from foxing.ingest.discovery import items_of, needs_reading
 from foxing.ingest.folders import References, arrivals_in
@@ -62,7 +63,7 @@ class CorrectorReport:
 
 
 def train_corrector(
-    inputs: str | Path | Sequence[str | Path],
+    inputs: Paths,
     out: str | Path,
     *,
     lang: str = "",
@@ -72,18 +73,15 @@ def train_corrector(
     """Do what `foxing train corrector` does; each keyword is the flag of the same name."""
     if Path(out).suffix != ".npz":
         raise WrongCall("--out: a corrector's file name ends in .npz.")
-    paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(each) for each in inputs]
     listed = WORD.findall(PlainText(read_text_file(Path(words))).text) if words else []
-    pages = _some(_pages_in(paths, Path(truth) if truth else None))
+    pages = _some(_pages_in(paths_of(inputs), Path(truth) if truth else None))
     if not pages:
         raise WrongCall("There is no text to learn from. For scans, give the text/ of their run.")
     if truth and not any(page.reference for page in pages):
         raise WrongCall(f"No file in {truth} has the name of an input.")
     arrays, report = trained(pages, lang, listed)
-    try:
+    with writing_to(out):
         write_whole(Path(out), packed(arrays))
-    except OSError as error:
-        raise WrongCall(f"--out: {out} cannot be written ({error.strerror}).") from error
     return replace(report, model=str(out))
 
 

@@ -8,7 +8,7 @@ from foxing.cli import options
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.argument("file", type=options.FILE_OR_FOLDER)
 @options.lang
 @options.corrector_settings
 @click.option("--json", "as_json", is_flag=True, help="Print the original and each change too.")

@@ -21,7 +21,9 @@ def command(
     from foxing.document.labels import cause_name
 
     if retry:
-        click.echo(f"{results.retry(collection, names, settings=settings)} sent again.", err=True)
+        sent = results.retry(collection, names, settings=settings)
+        hint = " No failed item has such a name; `foxing failed` lists them."
+        click.echo(f"{sent} sent again.{hint if names and not sent else ''}", err=True)
         return
     for item in results.failed(collection, settings=settings):
         if names and item.name not in names:

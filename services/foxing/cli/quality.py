@@ -14,8 +14,7 @@ from foxing.cli.terminal import percent, print_table, visible
 if TYPE_CHECKING:
     from foxing.api.quality import PageQuality
 
-_folder = click.Path(exists=True, file_okay=False, path_type=Path)
-_run = click.argument("run", type=_folder)
+_run = click.argument("run", type=options.FOLDER)
 
 
 @click.group()
@@ -24,7 +23,7 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=options.FILE_OR_FOLDER)
 @options.lang
 @options.calibration
 @options.as_json
@@ -75,7 +74,7 @@ def sample(run: Path, out: Path, margin: float, seed: int) -> None:
 
 
 @command.command()
-@click.argument("folder", type=_folder)
+@click.argument("folder", type=options.FOLDER)
 @click.option("--profile", default="historical", show_default=True, help="What counts as an error.")
 @options.as_json
 def measure(folder: Path, profile: str, as_json: bool) -> None:
@@ -97,12 +96,9 @@ def measure(folder: Path, profile: str, as_json: bool) -> None:
 
 
 @command.command()
-@click.argument("runs", nargs=-1, required=True, type=_folder)
+@click.argument("runs", nargs=-1, required=True, type=options.FOLDER)
 @click.option(
-    "--out",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The calibration to write, NAME.json.",
+    "--out", required=True, type=options.NEW_FILE, help="The calibration to write, NAME.json."
 )
 @options.as_json
 def calibrate(runs: tuple[Path, ...], out: Path, as_json: bool) -> None:

@@ -86,4 +86,5 @@ def _compare(inputs: tuple[str, ...], out: Path, engines: tuple[str, ...], job: 
 
     comparison = compare_engines(inputs, out, engines, **job)
     click.echo(comparison.table())
+    click.echo(f"Report: {out / 'report.html'}", err=True)
     return 1 if comparison.failed else 0

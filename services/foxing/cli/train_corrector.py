@@ -10,21 +10,12 @@ from foxing.cli import options
 
 @click.command("corrector")
 @click.argument("inputs", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The model to write, NAME.npz.",
-)
+@click.option("--out", required=True, type=options.NEW_FILE, help="The model to write, NAME.npz.")
 @options.lang
 @click.option(
     "--truth", type=click.Path(path_type=Path), help="Transcriptions of some pages, by name."
 )
-@click.option(
-    "--words",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A text file of right words, such as local names.",
-)
+@click.option("--words", type=options.FILE, help="A text file of right words, such as local names.")
 @options.as_json
 def command(inputs: tuple[Path, ...], out: Path, as_json: bool, **job: Any) -> None:
     """Adapt the corrector to your collection's words and OCR errors.

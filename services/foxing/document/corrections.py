@@ -96,7 +96,6 @@ def _check(text: str, changes: Sequence[Change]) -> None:
 
 class _Moves:
     def __init__(self, changes: Sequence[Change]) -> None:
-        self._changes = changes
         self._starts = [change.start for change in changes]
         self._ends = [change.end for change in changes]
         growth = (len(each.replacement) - (each.end - each.start) for each in changes)

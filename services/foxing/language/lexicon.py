@@ -48,10 +48,6 @@ class Lexicon:
         steps = self.trie.costs[self.trie.nodes(words)]
         return np.where(steps == NO_WORD, np.inf, steps / STEPS)
 
-    def frequency(self, word: str) -> float:
-        """Its share of running words; 0 if unknown. For many words `costs` is far quicker."""
-        return float(np.exp(-self.costs([word])[0]))
-
     def capital_shares(self, words: Sequence[str]) -> NDArray[np.float64]:
         nodes = self.trie.nodes(words)
         shares = self._capitals[nodes] / _CAPITAL_STEPS

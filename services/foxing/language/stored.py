@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foxing.errors import WrongCall
+from foxing.errors import WrongCall, refuse_newer
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -29,8 +29,7 @@ def read_arrays(path: Path, *prefixes: str) -> Arrays:
     """Those whose names begin with one of the prefixes, or all."""
     try:
         with np.load(path) as stored:
-            if stored["foxing_version"] > _VERSION:
-                raise WrongCall(f"{path} was made by a newer Foxing. Upgrade to use it.")
+            refuse_newer(path, int(stored["foxing_version"]), _VERSION)
             return {name: stored[name] for name in stored if name.startswith(prefixes or "")}
     except OSError as error:
         raise WrongCall(f"{path} cannot be read: {error.strerror}.") from error

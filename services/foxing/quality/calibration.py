@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foxing.document.formats.plain import read_text_file
-from foxing.errors import BadItem, WrongCall
+from foxing.errors import BadItem, WrongCall, refuse_newer
 
 #: The key of text that came with its own OCR. Other text goes by its engine's name.
 EXISTING_OCR = "existing"
@@ -101,8 +101,7 @@ class Calibration(msgspec.Struct, frozen=True):
             version = stored.get("version")
             if stored.get("format") != _FORMAT or not isinstance(version, int):
                 raise msgspec.ValidationError("it does not state that format")
-            if version > _VERSION:
-                raise WrongCall(f"{path} was made by a newer Foxing. Upgrade to use it.")
+            refuse_newer(path, version, _VERSION)
             return msgspec.convert(stored, cls)
         except BadItem as error:
             raise WrongCall(str(error)) from error

@@ -1,7 +1,7 @@
 """The default corrector. docs/correction.md tells how it works; `mender.py` is its next layer."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import msgspec
 
@@ -10,9 +10,6 @@ from foxing.correct.corrector import CannotCorrect
 from foxing.document.corrections import Change
 from foxing.runtime import plugins
 from foxing.v1.document_pb2 import Document
-
-if TYPE_CHECKING:
-    pass
 
 
 class ChannelCorrector:
