@@ -3,12 +3,12 @@
 import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Final, Protocol
 
 from foxing.runtime.logs import redact
 from foxing.v1.item_pb2 import Cause, Failure, Item, Provenance, Step
 
-_RESULTS = (
+_RESULTS: Final = (
     *("route", "scan", "document", "reference", "alignment", "scores", "flags"),
     *("estimated_cer", "quality"),
 )

@@ -50,4 +50,5 @@ def tag_chances(
     before = sweep(weights, moves, moves[0])
     after = sweep(weights[::-1], moves.T, np.ones(len(moves)))[::-1]
     chances: NDArray[np.float64] = before * weights * after
-    return chances / chances.sum(1, keepdims=True)
+    chances /= chances.sum(1, keepdims=True)
+    return chances
