@@ -39,29 +39,28 @@ apply = getattr(augraphy, sys.argv[1])(p=1)
 """
 # Warmed up on a corner. Memory is the growth of the resident size, which Linux lets us reset.
 _MEASURER = """
-import re, sys, time, cv2, numpy as np
+import ctypes, re, sys, time, cv2, numpy as np
 cv2.setNumThreads(1)
 {}
 def resident(name):
     return 1024 * int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
 for page in map(np.load, sys.argv[2:]):
     apply(page[300:600, 300:600].copy())
+    ctypes.CDLL(None).malloc_trim(0)
     open("/proc/self/clear_refs", "w").write("5")
     before, seconds = resident("VmRSS"), []
-    for _ in range(5):
+    for _ in range(3):
         started = time.process_time()
         apply(page)
         seconds.append(time.process_time() - started)
-    print(sorted(seconds)[2], (resident("VmHWM") - before) / page.size)
+    print(sorted(seconds)[1], (resident("VmHWM") - before) / page.size)
 """
 
 
 def costs(python: str, script: str, effect: str, pages: list[Path]) -> list[list[float]]:
     """For each page, the median CPU seconds and the peak bytes a pixel."""
     command = [python, "-c", _MEASURER.format(script), effect, *pages]
-    # A fixed threshold makes the allocator give large blocks back, so that each peak shows.
-    variables = os.environ | {"MALLOC_MMAP_THRESHOLD_": "131072"}
-    done = subprocess.run(command, env=variables, cwd=pages[0].parent, capture_output=True)
+    done = subprocess.run(command, cwd=pages[0].parent, capture_output=True)
     if done.returncode:
         sys.exit(done.stderr.decode())
     return [list(map(float, line.split())) for line in done.stdout.splitlines()]

@@ -35,12 +35,13 @@ class Sheet:
     def measured(cls, pixels: Grey, dpi: float) -> Self:
         rows = np.ascontiguousarray(pixels[:: max(len(pixels) // _MEASURED_ROWS, 1)])
         threshold, _ = cv2.threshold(rows, 0, 1, cv2.THRESH_OTSU)
-        inked = rows <= threshold
-        paper = int(np.median(rows if inked.all() else rows[~inked]))
-        ink = int(np.percentile(rows[inked], 20)) if inked.any() else paper
+        counts = cv2.calcHist([rows], [0], None, [256], [0, 256]).ravel().astype(np.int64)
+        dark = np.where(np.arange(256) <= threshold, counts, 0)
+        paper = _quantile(counts - dark if (counts > dark).any() else counts, 0.5)
+        ink = _quantile(dark, 0.2) if dark.any() else paper
         if paper - ink < _LEAST_CONTRAST:
             return cls(pixels, dpi, _BLANK_STROKE, paper, paper, threshold=-1)
-        return cls(pixels, dpi, _stroke_width(inked), ink, paper, int(threshold))
+        return cls(pixels, dpi, _stroke_width(rows <= int(threshold)), ink, paper, int(threshold))
 
     def showing(self, pixels: NDArray[np.generic], scale: float = 1) -> Self:
         """The sheet with other pixels, in which the print is `scale` times as large."""
@@ -70,6 +71,13 @@ class Optionless:
 
     def __init__(self, options: plugins.Options) -> None:
         pass
+
+
+def _quantile(counts: NDArray[np.int64], share: float) -> int:
+    """Of the greys in a histogram."""
+    rank = share * (int(counts.sum()) - 1)
+    low, high = np.searchsorted(counts.cumsum(), (int(rank), int(rank) + 1), side="right")
+    return int(low + rank % 1 * (high - low))
 
 
 def _stroke_width(inked: NDArray[np.bool_]) -> float:
