@@ -30,14 +30,14 @@ def corpus(path, sentences, seed):
 @pytest.mark.parametrize(
     "recipe",
     [
-        {"system": "cnn", "epochs": 5},
+        {"system": "cnn", "epochs": 6},
         {"encoder": "dslim/bert-base-NER", "layers": 0, "epochs": 15, "vocabulary": 2000},
     ],
     ids=["cnn", "encoder"],
 )
 def test_each_system_learns_triggers_and_keeps_the_spelling_of_types(tmp_path, recipe):
     model, gold = tmp_path / "model", corpus(tmp_path / "gold", 40, seed=1)
-    assert foxing.train_events([corpus(tmp_path / "train", 150, seed=0)], model, **recipe) > 0.9
+    assert foxing.train_events([corpus(tmp_path / "train", 300, seed=0)], model, **recipe) > 0.9
     scores = foxing.score_events(gold, detectors=[str(model)])["events"]
     assert scores["classification"]["f1"] > 0.9
     described = json.loads((model / "foxing-events.json").read_text())
@@ -51,7 +51,7 @@ def test_each_system_learns_triggers_and_keeps_the_spelling_of_types(tmp_path, r
 
 def test_labels_of_whole_documents_train_a_tagger_of_arguments(tmp_path):
     chance, records = random.Random(0), []
-    for number in range(60):
+    for number in range(120):
         disease, place = chance.choice(["typhus", "mumps", "rain"]), chance.choice(["Peru", "Mali"])
         labels = [["N"] * 3 if disease == "rain" else [disease, place, "N"]]
         text = f"There is {disease} in {place} this week."

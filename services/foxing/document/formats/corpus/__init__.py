@@ -1,7 +1,7 @@
 """Annotated corpora, plain or gzipped: CoNLL, HIPE and TEI; ACE, Histo, LitBank and DAnIEL."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from foxing.document.formats import is_markup, read_document
@@ -44,10 +44,6 @@ def read_events(path: Path, tag_column: int | None = None) -> list[tuple[str, Do
     if not (documents := list(_named(path, tag_column, as_events=True))):
         raise BadItem(f"{path}: it has no documents")
     return documents
-
-
-def has_events(documents: Iterable[Document]) -> bool:
-    return any(document.events for document in documents)
 
 
 def is_event_corpus(path: Path, tag_column: int | None = None) -> bool:
