@@ -1,7 +1,6 @@
 """The entity models' F1 and speed: python -m benchmarks.entities [--train-on-hipe]"""
 
 import argparse
-import itertools
 import json
 import os
 import tempfile
@@ -106,11 +105,10 @@ def share_of_a_feed(scratch: Path) -> None:
 
 
 def train_on_hipe(scratch: Path, flags: list[str]) -> None:
-    """English has no training set, so its development set serves as one."""
+    """The training and development sets, less the tenth of each that decides when to stop."""
     french = next((corpora() / "entities" / "hipe2020-fr-train-v0.9").glob("*.tsv"))
-    held = itertools.chain.from_iterable(("--dev", hipe(each, "dev")) for each in ("de", "fr"))
-    training = hipe("de", "train"), french, hipe("en", "dev")
-    measure([*FOXING, "train", "entities", *training, *held, "--out", scratch / "model", *flags])
+    training = hipe("de", "train"), french, *(hipe(each, "dev") for each in LANGUAGES)
+    measure([*FOXING, "train", "entities", *training, "--out", scratch / "model", *flags])
     on_hipe("Trained on HIPE-2020", scratch / "model", scratch)
 
 

@@ -40,6 +40,7 @@ def corpus(path, sentences, seed):
             "encoder": "dslim/bert-base-NER",
             "layers": 1,
             "frozen": True,
+            "shrink": True,
             "epochs": 12,
             "vocabulary": 2000,
         },

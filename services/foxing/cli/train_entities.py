@@ -21,8 +21,14 @@ _count = click.IntRange(1)
 @click.option(
     "--encoder", metavar="NAME", help="A Hugging Face encoder.  [default: multilingual DistilBERT]"
 )
-@click.option("--layers", type=_count, help="Keep only the encoder's lowest so many.")
+@click.option(
+    "--layers",
+    type=click.IntRange(0),
+    help="Keep only the encoder's lowest so many; 0 is quickest.",
+)
 @click.option("--frozen", is_flag=True, help="Leave the encoder as it is, which is far quicker.")
+@click.option("--vocabulary", type=_count, help="The most pieces to keep.  [default: 60000]")
+@click.option("--shrink", is_flag=True, help="Make an encoder of a few layers quicker to run.")
 @click.option(
     "--noise", metavar="FILE", help="Train with OCR errors: 'generic', or a run's confusions.json."
 )

@@ -3,12 +3,19 @@
 import re
 from pathlib import Path
 
+from foxing.errors import WrongCall
 from foxing.extract.trained.folder import DESCRIPTION
 
 
 def choose_extractor(name: str | None, model: str | Path | None) -> str:
     if name:
         return name
+    if (
+        model
+        and not Path(model).is_dir()
+        and not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", str(model))
+    ):
+        raise WrongCall(f"There is no entity model at {model}. Give its folder, or a hub's name.")
     return "default" if not model or Path(model, DESCRIPTION).is_file() else "transformer"
 
 

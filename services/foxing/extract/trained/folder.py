@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from foxing.errors import WrongCall
+from foxing.errors import WrongCall, refuse_newer
 
 SHIPPED = Path(__file__).with_name("shipped")
 FORMAT = 1
@@ -31,6 +31,5 @@ def read_description(folder: Path) -> Description:
         described = msgspec.json.decode((folder / DESCRIPTION).read_bytes(), type=Description)
     except (OSError, msgspec.DecodeError) as error:
         raise WrongCall(f"{folder} is not a model from `foxing train entities`: {error}") from error
-    if described.format > FORMAT:
-        raise WrongCall(f"The model {folder} was made by a newer Foxing. Upgrade this one.")
+    refuse_newer(folder, described.format, FORMAT)
     return described

@@ -133,6 +133,7 @@ def _optimizer(learner: Learner) -> torch.optim.Optimizer:
     groups = [{"params": list(learner.tagger.parameters()), "lr": _TAGGER_RATE}]
     if not learner.words.frozen:
         rate = _ENCODER_RATE if learner.words.encoder else 2 * _TAGGER_RATE
+        rate = _TAGGER_RATE / 2 if learner.words.composer else rate
         groups.append({"params": list(learner.words.parameters()), "lr": rate})
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
 
@@ -163,8 +164,9 @@ class _Batches:
     def _samples(self, numbers: list[int]) -> list[_Sample]:
         kept = self._kept if self._reusable else {}
         due = [n for n in numbers if n not in kept or self._chance.random() < _RENEWED_SHARE]
-        varied = [self._vary(self._passages[number], self._chance) for number in due]
-        kept.update(zip(due, self._learner.encode(varied), strict=True))
+        varied = {number: self._vary(self._passages[number], self._chance) for number in due}
+        new = {n: each for n, each in varied.items() if n not in kept or kept[n].passage != each}
+        kept.update(zip(new, self._learner.encode(list(new.values())), strict=True))
         return [kept[number] for number in numbers]
 
 

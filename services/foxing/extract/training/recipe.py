@@ -7,9 +7,11 @@ from dataclasses import dataclass
 class Recipe:
     system: str = "encoder"
     encoder: str = "distilbert/distilbert-base-multilingual-cased"
-    #: Only the encoder's lowest so many.
+    #: Only the encoder's lowest so many. With 0, only its piece vectors.
     layers: int | None = None
     frozen: bool = False
+    #: Thin the encoder, and run it in integers. It suits one of a few layers.
+    shrink: bool = False
     vocabulary: int = 60_000
     epochs: int = 10
     minutes: float | None = None

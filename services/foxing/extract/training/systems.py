@@ -40,8 +40,9 @@ def new_learner(recipe: Recipe, passages: Sequence[Passage]) -> tuple[Learner, s
     else:
         vectors = learned_table(words)
     tags, sources = tag_set(passages), 1 + max(passage.source for passage in passages)
-    tagger = Tagger(
-        _SHAPES[recipe.system], vectors.size, FIRST_CHARACTER + len(characters), tags, sources
-    )
+    shape = _SHAPES[recipe.system]
+    if vectors.composer:  # With no encoder, the tagger is what costs.
+        shape = shape._replace(word_size=192, hidden_size=128, dropout=0.25)
+    tagger = Tagger(shape, vectors.size, FIRST_CHARACTER + len(characters), tags, sources)
     learner = Learner(vectors, tagger, Speller(characters), tags)
     return learner.to("cuda" if torch.cuda.is_available() else "cpu"), characters

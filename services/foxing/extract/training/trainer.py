@@ -18,7 +18,7 @@ from foxing.extract.training.validation import Validation
 if TYPE_CHECKING:
     from foxing.extract.training.fit import Learner
 
-_CALIBRATION_PASSAGES = 64
+_SHRINKING_PASSAGES = 400
 _LEAST_SCRIPT_SHARE = 0.01
 _CRF_ITERATIONS_AN_EPOCH = 10
 
@@ -39,10 +39,14 @@ def train(
     with needs_extra("train", "Training an entity model"):
         from foxing.extract.training.fit import fit
         from foxing.extract.training.systems import new_learner
+        from foxing.extract.training.thinning import thin
 
     learner, described.characters = new_learner(recipe, training)
+    drawn = chance.choices(training, k=_SHRINKING_PASSAGES if recipe.shrink else 0)
+    if samples := [vary(passage, chance) for passage in drawn]:
+        thin(learner.words, samples)
     fit(learner, training, Validation(development), vary, recipe, chance)
-    write_learner(learner, described, training, out)
+    _write_learner(learner, described, samples, out)
     return finish(described, development, out)
 
 
@@ -54,12 +58,12 @@ def describe(recipe: Recipe, training: Sequence[Passage]) -> folder.Description:
     )
 
 
-def write_learner(
-    learner: "Learner", described: folder.Description, training: Sequence[Passage], out: Path
+def _write_learner(
+    learner: "Learner", described: folder.Description, samples: list[Passage], out: Path
 ) -> None:
     from foxing.extract.training.export import write_network
 
-    write_network(learner, training[:: max(len(training) // _CALIBRATION_PASSAGES, 1)], out)
+    write_network(learner, out, samples)
     splitter = learner.words.splitter
     described.opening, described.closing = splitter.opening, splitter.closing
     described.transitions = learner.tagger.transitions().tolist()

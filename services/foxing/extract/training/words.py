@@ -17,6 +17,22 @@ from foxing.extract.trained.pieces import Splitter, Vectors
 from foxing.extract.trained.spelling import uncapitalized
 
 _TABLE_SIZE = 100
+_COMPOSED_SIZE = 256
+
+
+class _Composer(nn.Module):
+    """Lets each piece see its neighbours, for a twentieth of the cost of one encoder layer."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.narrow: nn.Module = nn.Sequential(nn.Dropout(0.15), nn.Linear(size, _COMPOSED_SIZE))
+        self.neighbours = nn.Conv1d(_COMPOSED_SIZE, _COMPOSED_SIZE, 3, padding=1)
+
+    def forward(self, vectors: Tensor, mask: Tensor | None) -> Tensor:
+        narrow: Tensor = self.narrow(vectors)
+        narrow = narrow if mask is None else narrow * mask[..., None]
+        mixed: Tensor = self.neighbours(narrow.transpose(1, 2)).transpose(1, 2)
+        return narrow + nn.functional.gelu(mixed)
 
 
 class WordVectors(nn.Module):
@@ -26,23 +42,40 @@ class WordVectors(nn.Module):
         table: nn.Embedding,
         encoder: Any = None,
         packed: Vectors | None = None,
+        composer: _Composer | None = None,
     ) -> None:
         super().__init__()
         self._packed = packed
         self.splitter, self.table, self.encoder = splitter, table, encoder
+        self.composer = composer
         self.size: int = encoder.config.hidden_size if encoder else table.embedding_dim
+        if composer:
+            self.size = _COMPOSED_SIZE
 
     @property
     def frozen(self) -> bool:
         return not any(parameter.requires_grad for parameter in self.parameters())
 
-    def stored(self) -> Vectors:
+    @torch.no_grad()
+    def for_storing(self) -> Vectors:
+        """Ends the training: what depends on a piece alone is worked into its vector."""
+        if self.composer:
+            narrow, self.composer.narrow = self.composer.narrow, nn.Identity()
+            return Vectors.pack(narrow(self.table.weight).numpy())
         return self._packed or Vectors.pack(self.table.weight.detach().cpu().numpy())
 
     def forward(self, vectors: Tensor, pooling: Tensor, mask: Tensor | None = None) -> Tensor:
         """From a vector for each piece to one for each word."""
+        if self.composer:
+            vectors = self.composer(vectors, mask)
         if self.encoder:
-            vectors = self.encoder(inputs_embeds=vectors, attention_mask=mask).last_hidden_state
+            layers = self.encoder(
+                inputs_embeds=vectors, attention_mask=mask, output_hidden_states=True
+            ).hidden_states
+            # A deep encoder's top layer suits its own task, and the mean of all suits others.
+            vectors = layers[-1]
+            if self.frozen and len(layers) > 2:
+                vectors = sum(layers[:-1], vectors) / len(layers)
         return pooling @ vectors
 
     def of(self, passages: Sequence[Sequence[str]]) -> Tensor:
@@ -76,7 +109,10 @@ def learned_table(words: Counter[str]) -> WordVectors:
 def pretrained_encoder(
     name: str, words: Counter[str], *, layers: int | None, frozen: bool, vocabulary: int
 ) -> WordVectors:
-    """Its lowest `layers`. The piece vectors never learn, so unseen pieces keep their meaning."""
+    """Its lowest `layers`, or with 0 its piece vectors alone.
+
+    Those never learn, so unseen pieces keep their meaning.
+    """
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -94,6 +130,10 @@ def pretrained_encoder(
 
     splitter, kept = _cut_vocabulary(tokenizer, words, vocabulary)
     table = encoder.get_input_embeddings().weight.detach().numpy()[kept]
+    if layers == 0:
+        centred = torch.from_numpy(table - table.mean(0))
+        scaled = nn.Embedding.from_pretrained(nn.functional.layer_norm(centred, table.shape[1:]))
+        return WordVectors(splitter, scaled, composer=_Composer(table.shape[1]))
     # The tagger learns on the vectors as they will be stored.
     packed = Vectors.pack(table)
     stored = nn.Embedding.from_pretrained(torch.from_numpy(packed.of(np.arange(len(kept)))))

@@ -37,18 +37,18 @@ def corpora(data: Path) -> Iterator[Corpus]:
 
     for language in ("de", "fr"):
         train, rest = (articles(_NEWSEYE.format(language, part)) for part in ("dev2", "dev"))
-        splits = _splits(train + rest[3::4], rest[1::4], rest[::2])
-        yield Corpus("NewsEye", language, splits)
+        parts = train + rest[3::4], rest[1::4], rest[::2]
+        yield Corpus("NewsEye", language, _splits(*map(_annotated, parts)))
     for language in ("fi", "sv"):
-        parts = (articles(_NEWSEYE.format(language, part)) for part in ("train", "dev2", "test"))
-        yield Corpus("NewsEye", language, _splits(*parts))
+        files = (_NEWSEYE.format(language, part) for part in ("train", "dev2", "test"))
+        yield Corpus("NewsEye", language, _splits(*map(articles, files)))
     for name in ("DE.lft", "DE.onb", "DE.sbb", "FR.bnf", "NL.kb"):
         (whole,) = articles(f"entities/europeana/enp_{name}.bio")
         # These files mark no documents, so their ends are held back.
         held = 0 if name in ("DE.onb", "DE.sbb") else len(whole.tokens) // 30
         cuts = (0, len(whole.tokens) - 3 * held, len(whole.tokens) - 2 * held, None)
-        parts = ([Article(tokens=whole.tokens[cuts[at] : cuts[at + 1]])] for at in range(3))
-        yield Corpus(f"Europeana {name[3:].upper()}", name[:2].lower(), _splits(*parts))
+        pieces = ([Article(tokens=whole.tokens[cuts[at] : cuts[at + 1]])] for at in range(3))
+        yield Corpus(f"Europeana {name[3:].upper()}", name[:2].lower(), _splits(*pieces))
     wiki = articles("entities/wikigold/wikigold.conll.txt")
     yield Corpus("WikiGold", "en", _splits([a for n, a in enumerate(wiki) if n % 8], wiki[::8], []))
     web = articles("entities/uner-en-ewt/en_ewt-ud-dev.iob2")
@@ -61,6 +61,16 @@ def _splits(
     train: list[Article], dev: list[Article], test: list[Article]
 ) -> dict[Split, list[Article]]:
     return {"train": train, "dev": dev, "test": test}
+
+
+def _annotated(pages: list[Article]) -> list[Article]:
+    """NewsEye has whole German pages with hardly a tag, where others have one in 30 words."""
+    return [
+        page
+        for page in pages
+        if len(page.tokens) < 1000
+        or 200 * sum(token.tag.startswith("B-") for token in page.tokens) > len(page.tokens)
+    ]
 
 
 def _novel(path: Path) -> Article:
