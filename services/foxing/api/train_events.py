@@ -1,10 +1,10 @@
 """Trains a detector of event triggers on the user's corpora."""
 
 import functools
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from foxing.api.paths import Paths, paths_of
 from foxing.api.tagger_training import ModelKind, train_tagger
 from foxing.document.formats.corpus import read_events
 from foxing.errors import WrongCall
@@ -18,10 +18,10 @@ _KIND = ModelKind("event", "events", SYSTEMS, folder.DESCRIPTION)
 
 
 def train_events(
-    corpora: Iterable[str | Path],
+    corpora: Paths,
     out: str | Path,
     *,
-    dev: Iterable[str | Path] = (),
+    dev: Paths = (),
     noise: str | Path | None = None,
     vectors: str | Path | None = None,
     **recipe_options: Any,
@@ -41,5 +41,5 @@ def train_events(
     return train_tagger(_KIND, trainer, recipe, texts, held, noise, out)
 
 
-def _read(paths: Iterable[str | Path]) -> dict[Path, list[Document]]:
-    return {path: [document for _, document in read_events(path)] for path in map(Path, paths)}
+def _read(paths: Paths) -> dict[Path, list[Document]]:
+    return {path: [document for _, document in read_events(path)] for path in paths_of(paths)}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from foxing.errors import WrongCall
+from foxing.errors import WrongCall, refuse_newer
 
 FORMAT = 1
 DESCRIPTION, NETWORK, VECTORS = "foxing-events.json", "cnn.onnx", "cnn-vectors.npy"
@@ -29,8 +29,7 @@ class _Version(msgspec.Struct):
 def read_description(folder: Path) -> Description:
     try:
         content = (folder / DESCRIPTION).read_bytes()
-        if msgspec.json.decode(content, type=_Version).format > FORMAT:
-            raise WrongCall(f"The model {folder} was made by a newer Foxing. Upgrade this one.")
+        refuse_newer(folder, msgspec.json.decode(content, type=_Version).format, FORMAT)
         return msgspec.json.decode(content, type=Description)
     except (OSError, msgspec.DecodeError) as error:
         raise WrongCall(f"{folder} is not a model from `foxing train events`: {error}") from error

@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import tomllib
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from foxing.document.formats.plain import read_text_file
-from foxing.errors import BadItem, WrongCall
+from foxing.document.formats.plain import read_toml
+from foxing.errors import WrongCall, refuse_newer
 from foxing.runtime import plugins
 
 FORMAT = 1
@@ -139,12 +138,10 @@ def _short_code(language: str) -> str:
 
 
 def _read(file: Path, shape: type[_Shape]) -> _Shape:
+    content = read_toml(file)
+    if isinstance(version := content.get("format"), int):
+        refuse_newer(file.parent, version, FORMAT)
     try:
-        content = tomllib.loads(read_text_file(file))
-        if isinstance(version := content.get("format"), int) and version > FORMAT:
-            raise WrongCall(f"The pack {file.parent} is for a newer Foxing. Upgrade this one.")
         return msgspec.convert(content, shape)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except msgspec.ValidationError as error:
         raise WrongCall(f"{file} is no valid part of a pack: {error}") from error
-    except BadItem as error:
-        raise WrongCall(str(error)) from error
