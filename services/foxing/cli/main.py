@@ -1,5 +1,6 @@
 """The `foxing` command. Each subcommand is the `command` of the module that has its name."""
 
+import functools
 import importlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,6 +39,9 @@ def _load(name: str) -> click.Command:
     for each in _with_subcommands(command):
         for key, option in _options_of(each):
             option.envvar = f"FOXING_{key.upper()}"
+            # kraken holds click at 8.2, whose flags take any value, even "false", as on.
+            as_written = functools.partial(click.Parameter.resolve_envvar_value, option)
+            option.resolve_envvar_value = as_written  # type: ignore[method-assign]
     return command
 
 
