@@ -6,6 +6,7 @@ import pytest
 
 import foxing
 from foxing.api.state import STUDY_MARKER
+from foxing.cli.main import main
 from foxing.errors import WrongCall, needs_extra
 from foxing.extract.trained.folder import SHIPPED
 from tests.support.scripted import EXAMPLES, records, write_page
@@ -86,6 +87,15 @@ def test_flags_win_over_variables_and_variables_over_the_file(foxing_cli, script
     assert profile() == "kami"
     assert profile(FOXING_PROFILE="historical") == "historical"
     assert profile("--profile=strict", FOXING_PROFILE="historical") == "strict"
+
+
+@pytest.mark.parametrize(("value", "means"), [("false", False), ("0", False), ("true", True)])
+def test_a_variable_turns_a_flag_off_as_well_as_on(monkeypatch, value, means):
+    flags = ("again", "correct", "reread")
+    for flag in flags:
+        monkeypatch.setenv(f"FOXING_{flag.upper()}", value)
+    given = main.get_command(None, "run").make_context("run", ["scans", "--out=out"]).params
+    assert [given[flag] for flag in flags] == [means] * 3
 
 
 def test_a_misspelt_setting_is_refused(foxing_cli, tmp_path):
