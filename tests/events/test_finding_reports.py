@@ -257,7 +257,7 @@ def test_the_fingerprint_follows_a_pack_s_words(tmp_path):
         ("pack.toml", 'format = 2\ntype = "flood"\nnovelty = 1', "newer Foxing"),
         ("pack.toml", "format = 1", "missing required field `type`"),
         ("en.toml", 'subjects = "flood"\nsings = "x"', "unknown field `sings`"),
-        ("en.toml", 'subjects = "flood', "en.toml is no valid"),
+        ("en.toml", 'subjects = "flood', "en.toml is not valid TOML"),
     ],
 )
 def test_a_faulty_pack_is_refused_before_any_page(tmp_path, file, content, message):

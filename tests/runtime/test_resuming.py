@@ -33,7 +33,12 @@ class Job:
         flags = [f"--engine-option={key}={value}" for key, value in self.options.items()]
         flags.append("--steps=text")
         command = ["run", self.scans, "--out", self.out, "--engine=scripted", "--workers=2", *flags]
-        return subprocess.Popen([sys.executable, "-m", "foxing", *command], stderr=subprocess.PIPE)
+        return subprocess.Popen(
+            [sys.executable, "-m", "foxing", *command],
+            stderr=subprocess.PIPE,
+            # A shell's background job ignores Ctrl-C, and so would its children.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
 
 
 @pytest.fixture
