@@ -116,7 +116,10 @@ def run(
         specs.append(stages.correct_stage(corrector, corrector_model, corrector_options))
     if plan.extracts:
         detectors = events or stages.DEFAULT_EVENTS
-        specs.append(stages.extract_stage(extractor, entity_model, kb, detectors))
+        entities = not plan.steps or "entities" in plan.steps
+        specs.append(
+            stages.extract_stage(extractor, entity_model, kb, detectors, entities=entities)
+        )
     file_count = sources.count()
 
     with open_run_folder(out, formats) as folder:

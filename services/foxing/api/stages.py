@@ -77,6 +77,7 @@ def extract_stage(
     kb: str | Path | None = None,
     events: Sequence[str] = (),
     alias: str = "",
+    entities: bool = True,
 ) -> StageSpec:
     extractor = choose_extractor(extractor, model)
     options = given(model=str(model) if model else None)
@@ -92,7 +93,8 @@ def extract_stage(
     return StageSpec(
         "extract",
         "foxing.extract.stage:ExtractStage",
-        given(extractor=extractor, options=options, kb=kb and str(kb), events=tuple(events)),
+        {"extractor": extractor if entities else None, "options": options}
+        | given(kb=kb and str(kb), events=tuple(events)),
         variant=alias,
         fingerprint=" ".join(filter(None, parts)),
     )

@@ -22,13 +22,18 @@ class Network:
     """Call it with its inputs in order to get its outputs in order. One thread at a time."""
 
     def __init__(
-        self, model: Path | bytes, device: Device = "cpu", precision: Precision = "float32"
+        self,
+        model: Path | bytes,
+        device: Device = "cpu",
+        precision: Precision = "float32",
+        kernels: int = 2500,
     ) -> None:
+        """The CPU builds kernels for each size of input, and keeps the last `kernels` of them."""
         self.device = choose_device(device)
         try:
             content = model if isinstance(model, bytes) else model.read_bytes()
             on_gpu = self.device == "cuda"
-            self._run = _on_gpu(content) if on_gpu else _on_cpu(content, precision)
+            self._run = _on_gpu(content) if on_gpu else _on_cpu(content, precision, kernels)
         except (OSError, RuntimeError) as error:
             name = "The model" if isinstance(model, bytes) else str(model)
             cause = str(error).strip().splitlines()[-1]
@@ -89,7 +94,7 @@ def _openvino_core() -> Any:
             del sys.modules[converter]
 
 
-def _on_cpu(model: bytes, precision: Precision) -> Any:
+def _on_cpu(model: bytes, precision: Precision, kernels: int) -> Any:
     core = _openvino_core()
     native = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
     settings = {
@@ -97,8 +102,7 @@ def _on_cpu(model: bytes, precision: Precision) -> Any:
         # Otherwise every worker pins its thread to the first core.
         "ENABLE_CPU_PINNING": False,
         "INFERENCE_PRECISION_HINT": "bf16" if native and precision == "auto" else "f32",
-        # Kernels are kept for each input size that was seen. This bounds their memory.
-        "CPU_RUNTIME_CACHE_CAPACITY": 2500,
+        "CPU_RUNTIME_CACHE_CAPACITY": kernels,
     }
     request = core.compile_model(core.read_model(model), "CPU", settings).create_infer_request()
     return lambda inputs: list(request.infer(inputs).to_tuple())

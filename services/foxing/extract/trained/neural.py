@@ -15,11 +15,13 @@ from foxing.runtime.inference import Network
 _WINDOW_PIECES = 192
 #: Words at each end of a window that are there only as context for the others.
 _MARGIN = 6
+# Windows come in many sizes, and keeping kernels for all of them takes half a gigabyte.
+_KERNELS = 64
 
 
 class NeuralTagger:
     def __init__(self, model: Path, described: folder.Description) -> None:
-        self._network = Network(model / folder.NETWORK)
+        self._network = Network(model / folder.NETWORK, kernels=_KERNELS)
         tokenizer = Tokenizer.from_file(str(model / folder.TOKENIZER))
         self._splitter = Splitter(tokenizer, described.opening, described.closing)
         with np.load(model / folder.VECTORS) as arrays:
