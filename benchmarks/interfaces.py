@@ -87,8 +87,8 @@ FEATURES = (
     Feature("`kb build`", "kb build entries.jsonl --out a.kb", "build_kb('entries.jsonl', 'b.kb')"),
     Feature(
         "`study`",
-        "study corpus.conll --lang en --conditions LEV-MIX --skip-unprintable --out study-a",
-        "study('corpus.conll', 'study-b', lang='en', conditions='LEV-MIX', skip_unprintable=True)",
+        "study corpus.conll --lang en --conditions LEV-MIX --out study-a",
+        "study('corpus.conll', 'study-b', lang='en', conditions='LEV-MIX')",
     ),
 )
 _SERVICES = ("ingest", "recognize", "correct", "align", "extract", "score", "results")
@@ -200,6 +200,9 @@ def main() -> None:
                     for cost in (interface(feature) for interface in interfaces):
                         cell = f"{cost[0]:.2f} s, {cost[1]:.0f} MB" if cost else ""
                         cells[feature.name, size].append(cell)
+                    print(
+                        feature.name, size, *cells[feature.name, size], sep=" | ", file=sys.stderr
+                    )
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
