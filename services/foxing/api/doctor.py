@@ -111,7 +111,7 @@ def _ask_kafka(settings: Settings) -> str:
         from foxing.runtime.cluster.broker import Topics
 
     queues = Topics(settings).queues()
-    if stalled := [queue.name for queue in queues if queue.waiting and not queue.workers]:
+    if stalled := [queue.name for queue in queues if queue.stalled]:
         raise FoxingError(
             f"{settings.kafka} answers, but items wait with no worker for {', '.join(stalled)}. "
             "Start one with `foxing serve`."

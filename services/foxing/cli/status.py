@@ -30,6 +30,6 @@ def command(collection: str | None, wait: bool, as_json: bool, settings: Setting
     for name, counts in status.collections.items():
         click.echo(f"{name:<28}{counts.waiting:>10}{counts.done:>10}{counts.failed:>10}")
     click.echo(f"\n{'Queue':<28}{'Waiting':>10}{'Workers':>10}")
-    for name, waiting, workers in status.queues:
-        note = "  stalled: no worker" if waiting and not workers else ""
-        click.echo(f"{name:<28}{waiting:>10}{workers:>10}{note}")
+    for queue in status.queues:
+        note = "  stalled: no worker" if queue.stalled else ""
+        click.echo(f"{queue.name:<28}{queue.waiting:>10}{queue.workers:>10}{note}")

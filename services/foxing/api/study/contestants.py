@@ -55,7 +55,8 @@ def extractors_here(
         if extractors or entity_models or kb:
             raise WrongCall("This is a study of events, whose detectors --events names.")
         for name in events or stages.DEFAULT_EVENTS:
-            found.append((_short(name), stages.extract_stage(events=[name], alias=str(len(found)))))
+            spec = stages.extract_stage(events=[name], alias=str(len(found)), entities=False)
+            found.append((_short(name), spec))
     else:
         for plugin, model in _entity_choices(extractors, entity_models):
             spec = stages.extract_stage(plugin, model, kb, alias=str(len(found)))

@@ -45,6 +45,10 @@ class Queue(NamedTuple):
     waiting: int
     workers: int
 
+    @property
+    def stalled(self) -> bool:
+        return bool(self.waiting and not self.workers)
+
 
 def queue_of(step: Step) -> str:
     return f"{step.stage}.{step.variant}" if step.variant else step.stage
