@@ -21,11 +21,12 @@ from benchmarks.measure import print_table
 from benchmarks.search_speed import speed
 from foxing.align.aligner import align
 from foxing.api.search import SearchIndex
+from foxing.document.accents import unaccented
 from foxing.document.confusions import ConfusionModel
 from foxing.score.scorer import score
 from foxing.search.risk import RiskModel, indicator, pattern_errors
 from foxing.search.searcher import Searcher
-from foxing.search.words import HYPHEN, Words, fold_pattern, unaccented
+from foxing.search.words import HYPHEN, Words, fold_pattern
 from foxing.v1.document_pb2 import Document
 
 _QUERIES, _ABSENT_QUERIES, _RISK_TERMS = 1000, 100, 400

@@ -1,15 +1,13 @@
 """Which language a text is judged under."""
 
-import re
-
 import numpy as np
 
+from foxing.document.languages import codes_in
 from foxing.language.lexicon import lexicon_of
 from foxing.language.model import WORD
 from foxing.language.spelling import shipped_spelling
 from foxing.language.stored import LANGUAGES
 
-_THREE_LETTERS = {"eng": "en", "fra": "fr", "fre": "fr", "deu": "de", "ger": "de"}
 _SAMPLES, _SAMPLE_LENGTH = 6, 100
 # A language's commonest words make up half of its prose, and a fair share even of very bad OCR.
 _COMMON = 7.0
@@ -23,8 +21,8 @@ def language_for(text: str, asked: str = "") -> str:
     It is the one asked for, unless the text is clearly in another, as some pages of most
     collections are.
     """
-    codes = [re.split("[-_]", tag)[0] for tag in re.split("[+,]", asked.lower()) if tag]
-    asked = _THREE_LETTERS.get(codes[0], codes[0]) if len(codes) == 1 else ""
+    codes = codes_in(asked)
+    asked = codes[0] if len(codes) == 1 else ""
     step = max(len(text) // _SAMPLES, _SAMPLE_LENGTH)
     starts = range(0, len(text), step)
     reach = min(step, 4 * _SAMPLE_LENGTH)

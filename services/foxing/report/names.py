@@ -1,12 +1,12 @@
 """The index of a run's entities, in which the mentions of one entry or one name stand together."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from foxing.document.accents import bare_words
 from foxing.document.formats.mentions import NIL
 from foxing.report.annotations import EntityRecord, LinkRecord
 from foxing.report.records import Record
@@ -100,9 +100,7 @@ def _key(entity: EntityRecord) -> _Key:
 
 def _skeleton(name: str) -> str:
     """Without case, accents and punctuation, and with the letters that OCR confuses made one."""
-    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    words = re.findall(r"\w+", "".join(letters).casefold())
-    return " ".join(words).replace("rn", "m").translate(_LOOK_ALIKES)
+    return " ".join(bare_words(name)).replace("rn", "m").translate(_LOOK_ALIKES)
 
 
 def _near(skeleton: str) -> Iterator[str]:

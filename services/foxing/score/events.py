@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import Prefix
 
+from foxing.document.accents import bare_words
 from foxing.document.events import trigger_of
 from foxing.score.entities.matching import Counts
 from foxing.v1.document_pb2 import Argument, Document, Event
@@ -127,7 +128,7 @@ def _same_event(gold: Event, found: Event, exact: bool) -> bool:
 
 def _same_name(gold: str, found: str, refinable: bool) -> bool:
     """Labels are in any case, with or without accents, and inflected as the labeller chose."""
-    wanted, given = _words(gold), _words(found)
+    wanted, given = bare_words(gold), bare_words(found)
     if "".join(wanted) == "".join(given):
         return bool(given)
     spare = len(given) - len(wanted)
@@ -138,12 +139,6 @@ def _same_name(gold: str, found: str, refinable: bool) -> bool:
 def _same_word(one: str, other: str) -> bool:
     stem = max(len(one), len(other)) - _LONGEST_ENDING
     return one == other or Prefix.similarity(one, other) >= max(stem, _SHORTEST_STEM)
-
-
-def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    kept = (each if each.isalnum() else " " for each in letters if not unicodedata.combining(each))
-    return "".join(kept).split()
 
 
 def _counts(right: int, found: int, gold: int) -> Counts:

@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from math import exp
 from typing import NamedTuple
 
+from foxing.document.accents import unaccented
 from foxing.search.evidence import as_itself, frequency_of_entry, times_printed
 from foxing.search.habits import Habits
 from foxing.search.index import Index
 from foxing.search.keys import Keys, intersection
 from foxing.search.language import Language
 from foxing.search.vocabulary import COMMON, LONGEST_WORD
-from foxing.search.words import MARK, Phrase, parts_of, unaccented
+from foxing.search.words import MARK, Phrase, parts_of
 
 #: The most that one word is expanded to. The commonest are kept.
 MOST_VARIANTS = 40

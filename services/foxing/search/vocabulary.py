@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from foxing.search.words import HYPHEN, MARK, unaccented
+from foxing.document.accents import unaccented
+from foxing.search.words import HYPHEN, MARK
 
 #: Longer strings are found only as they are typed.
 LONGEST_WORD = 40

@@ -24,7 +24,6 @@ _WORD = regex.compile(rf"([{_LETTER}--{_UNSPACED}]+|{_LETTER})", regex.V1)
 # The same rule for Latin letters and common signs alone, in an engine that is three times as fast.
 _LATIN_WORD = re.compile(r"([^\W_]+)")
 _BEYOND_LATIN = re.compile("[^\0-\u02ff\u1e00-\u206f]")
-_MARKS = regex.compile(r"\p{Mn}")
 
 
 @functools.lru_cache(maxsize=1 << 17)
@@ -36,10 +35,6 @@ def fold(word: str) -> str:
     # A Turkish capital I folds to an i with a second dot.
     plain = unicodedata.normalize("NFC", plain.replace("i\u0307", "i"))
     return "".join(_WORD.findall(plain)) or word
-
-
-def unaccented(word: str) -> str:
-    return word if word.isascii() else _MARKS.sub("", unicodedata.normalize("NFD", word))
 
 
 def fold_pattern(pattern: str) -> str:

@@ -8,6 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from foxing.document.formats.plain import read_toml
+from foxing.document.languages import codes_in, first_code
 from foxing.errors import WrongCall, refuse_newer
 from foxing.runtime import plugins
 
@@ -105,8 +106,8 @@ class Pack:
 
     def languages_for(self, language: str) -> list[str]:
         """All of them for a text whose language is unknown, and none for one that it lacks."""
-        codes = {_short_code(each) for each in re.findall(r"(?:^|[+,])([a-z]+)", language.lower())}
-        return [each for each in self._files if not codes or _short_code(each) in codes]
+        codes = codes_in(language)
+        return [each for each in self._files if not codes or first_code(each) in codes]
 
 
 def find_pack(name: str) -> Path | None:
@@ -124,17 +125,6 @@ def shipped_packs() -> list[str]:
 
 def entries(listed: str) -> list[str]:
     return [entry.strip() for entry in _COMMA.split(listed) if any(map(str.isalnum, entry))]
-
-
-def _short_code(language: str) -> str:
-    """`fra` and `fre` are `fr`."""
-    if len(language) != 3:
-        return language
-    import pycountry
-
-    listed = pycountry.languages
-    found = listed.get(alpha_3=language) or listed.get(bibliographic=language)
-    return getattr(found, "alpha_2", language)
 
 
 def _read(file: Path, shape: type[_Shape]) -> _Shape:

@@ -1,12 +1,12 @@
 """Which of a lexicon's words a word of the text may be, given inflection and OCR errors."""
 
 import functools
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
+from foxing.document.accents import unaccented
 from foxing.extract.trained.spelling import modern
 
 #: At the end of a lexicon's word, it stands for any letters.
@@ -30,10 +30,7 @@ def plain(word: str) -> str:
     """Without case or accents, which print and OCR both lose."""
     if word.isascii():
         return word.lower()
-    letters = unicodedata.normalize("NFD", modern(word).casefold())
-    if letters.isalpha():
-        return letters
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    bare = unaccented(modern(word).casefold())
     return bare.translate(_SAME_SHAPE) if any(map(str.isdigit, bare)) else bare
 
 

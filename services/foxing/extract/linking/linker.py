@@ -7,6 +7,7 @@ import numpy as np
 
 import foxing
 from foxing.document.formats.mentions import NIL
+from foxing.document.languages import first_code
 from foxing.extract.linking import evidence
 from foxing.extract.linking.context import Context, around, stems_of, stems_of_words
 from foxing.extract.linking.coreference import antecedents
@@ -56,7 +57,7 @@ class Linker:
         ]
         earlier = antecedents(names)
         setting = evidence.Setting(
-            document.language, year_of(document.date), self.base.summary["entries"]
+            first_code(document.language), year_of(document.date), self.base.summary["entries"]
         )
         questions = {}
         for at, (entity, name, kind) in enumerate(zip(entities, names, kinds, strict=True)):

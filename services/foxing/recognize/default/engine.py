@@ -4,8 +4,9 @@ import hashlib
 from pathlib import Path
 
 import foxing
+from foxing.document.languages import codes_in
 from foxing.errors import BadItem
-from foxing.recognize.default.languages import IDEOGRAPHIC, LATIN_SCRIPT, base_language
+from foxing.recognize.default.languages import IDEOGRAPHIC, LATIN_SCRIPT
 from foxing.recognize.engine import PageImage
 from foxing.runtime import plugins
 from foxing.runtime.inference import Device, Precision
@@ -25,7 +26,9 @@ class DefaultEngine:
 
     @staticmethod
     def reads(language: str) -> bool:
-        return not language or base_language(language) in LATIN_SCRIPT | IDEOGRAPHIC
+        codes = set(codes_in(language))
+        # A page has one reader, and that of ideographs also takes their English.
+        return codes <= LATIN_SCRIPT or codes <= IDEOGRAPHIC | {"en"}
 
     def __init__(self, options: Options) -> None:
         from foxing.recognize.default.pages import PageReader
@@ -47,6 +50,6 @@ class DefaultEngine:
                 "use --engine auto or --engine tesseract"
             )
         pixels = despeckled(page.pixels) if self._options.restore else page.pixels
-        if base_language(page.language) in IDEOGRAPHIC:
+        if IDEOGRAPHIC.intersection(codes_in(page.language)):
             return self._pages.read_ideographs(pixels)
         return self._pages.read_latin_script(pixels, self._options.second_reading)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from foxing.document.formats.corpus import is_edition, read_annotated, read_table
+from foxing.document.languages import first_code
 from foxing.errors import BadItem
 from foxing.extract.language import language_of
 from foxing.extract.linking.building.records import Origin, Record, Use
@@ -20,7 +21,7 @@ def read_linked(path: Path, language: str = "") -> list[Document]:
     else:
         pairs = [(article.document(), article.language) for article in read_table(path).articles]
     for document, stated in pairs:
-        document.language = language or stated or language_of(document.text)
+        document.language = first_code(language or stated) or language_of(document.text)
         # An edition points into its index of names as "#p12".
         for link in (link for entity in document.entities for link in entity.links):
             link.id = link.id.removeprefix("#")
