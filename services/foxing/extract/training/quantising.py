@@ -1,6 +1,6 @@
 """Stores an exported encoder's matrices as integers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import onnx
@@ -69,20 +69,13 @@ def _ranges(
     """The typical extremes of each tensor. Clipping a rare larger value keeps the rest fine."""
     if not names or not samples:
         return {}
-    extremes = [[(t.min(), t.max()) for t in tensors] for tensors in _probe(model, names, samples)]
-    return {
-        name: (min(low, 0.0), max(high, 1e-6))
-        for name, (low, high) in zip(names, np.median(extremes, axis=0).tolist(), strict=True)
-    }
-
-
-def _probe(
-    model: onnx.ModelProto, names: Sequence[str], samples: Sequence[Inputs]
-) -> Iterator[list[NDArray[np.float32]]]:
-    """The values of inner tensors, for each sample."""
     probe = onnx.ModelProto()
     probe.CopyFrom(model)
     del probe.graph.output[:]
     probe.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
     network = Network(probe.SerializeToString())
-    return (network(*inputs) for inputs in samples)
+    extremes = [[(t.min(), t.max()) for t in network(*inputs)] for inputs in samples]
+    return {
+        name: (min(low, 0.0), max(high, 1e-6))
+        for name, (low, high) in zip(names, np.median(extremes, axis=0).tolist(), strict=True)
+    }

@@ -13,7 +13,7 @@ from foxing.recognize.default.alphabet import characters
 from foxing.recognize.default.reader import Reader
 from foxing.recognize.training.descent import Descent
 from foxing.recognize.training.export import load_reader, reader_file
-from foxing.recognize.training.fit import batch_loss, batches, fits
+from foxing.recognize.training.fit import fit, fits
 from foxing.recognize.training.networks import ReaderNetwork
 from foxing.recognize.training.samples import Sample, as_strip
 from foxing.recognize.training.wear import Wear
@@ -30,14 +30,11 @@ def adapt_reader(
     network = load_reader(base, len(alphabet))
     new = sorted({c for sample in samples for c in characters(sample.text)} - set(alphabet))
     _add_classes(network, len(new))
-    classes = {character: index for index, character in enumerate(alphabet + new)}
     chance, wear = random.Random(seed), Wear()
     drawn = (chance.choice(samples) for _ in itertools.count())
     lines = ((wear(sample, chance), sample.text) for sample in drawn)
     descent = Descent(network, rate=5e-4, decay=0, head_rate=4e-3)
-    for step, batch in zip(range(steps), batches(lines), strict=False):
-        descent.step(batch_loss(network, batch, classes), step / steps)
-        step_done()
+    fit(descent, alphabet + new, lines, steps, lambda *_: step_done())
     return reader_file(network, alphabet + new), new
 
 

@@ -1,7 +1,12 @@
 """Gradient descent that gets the most from few steps, since it runs on one core."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
+
+#: Hears each step's number and loss.
+Watch = Callable[[int, float], object]
 
 
 class Descent:
@@ -11,7 +16,7 @@ class Descent:
     """
 
     def __init__(self, network: nn.Module, rate: float, decay: float, head_rate: float = 0) -> None:
-        self._rate, self._decay = rate, decay
+        self.network, self._rate, self._decay = network, rate, decay
         self._head_boost = head_rate / rate or 1
         self._all = list(network.parameters())
         self._momenta = {

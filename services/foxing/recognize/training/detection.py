@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from foxing.recognize.layout.maps import TRACED_SIZES, USUAL_SIZE, Plane, flatten
 from foxing.recognize.training.compose import BODY, SHAPE, SIZE_STEPS, Compositor, Galley, Page
-from foxing.recognize.training.descent import Descent
+from foxing.recognize.training.descent import Descent, Watch
 from foxing.recognize.training.networks import DetectorNetwork
 from foxing.recognize.training.samples import Sample
 from foxing.recognize.training.typeset import Typesetter
@@ -99,9 +99,7 @@ class Scanner:
         return np.asarray(np.clip(grey, 0, 255), np.uint8)
 
 
-def train_detector(
-    scanner: Scanner, steps: int, watch: Callable[[int, float, DetectorNetwork], None]
-) -> DetectorNetwork:
+def train_detector(scanner: Scanner, steps: int, watch: Watch) -> DetectorNetwork:
     torch.manual_seed(0)
     network = DetectorNetwork()
     descent = Descent(network, rate=6e-3, decay=0.04)
@@ -110,7 +108,7 @@ def train_detector(
         ink, cores, others, sideways = (torch.from_numpy(np.stack(parts)) for parts in scans)
         loss = _loss(network(ink[:, None]), cores[:, None], others, sideways[:, None, None, None])
         descent.step(loss, step / steps)
-        watch(step, loss.item(), network)
+        watch(step, loss.item())
     return network
 
 

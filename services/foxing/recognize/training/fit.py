@@ -1,6 +1,6 @@
 """Trains a reader on a stream of lines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import torch
@@ -9,12 +9,27 @@ from torch import Tensor, nn
 from foxing.recognize.default import strips
 from foxing.recognize.default.alphabet import characters
 from foxing.recognize.default.strips import Ink
+from foxing.recognize.training.descent import Descent, Watch
 
 Batch = list[tuple[Ink, str]]
 
 #: Every batch is one ribbon of the same width, so that PyTorch plans its convolutions once.
 RIBBON = 10240
 _GAP = 24
+
+
+def fit(
+    descent: Descent,
+    alphabet: Sequence[str],
+    lines: Iterable[tuple[Ink, str]],
+    steps: int,
+    watch: Watch,
+) -> None:
+    classes = {character: index for index, character in enumerate(alphabet)}
+    for step, batch in zip(range(steps), batches(lines), strict=False):
+        loss = batch_loss(descent.network, batch, classes)
+        descent.step(loss, step / steps)
+        watch(step, loss.item())
 
 
 def batches(lines: Iterable[tuple[Ink, str]]) -> Iterator[Batch]:

@@ -1,7 +1,7 @@
 """Trains the shipped reader from nothing, on real lines and on rendered ones."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import torch
 from torch.nn.utils import parametrize
@@ -9,8 +9,8 @@ from torch.nn.utils import parametrize
 from foxing.recognize.default.alphabet import ALPHABET, characters
 from foxing.recognize.default.strips import Ink
 from foxing.recognize.training.corpus import ARCHIVES
-from foxing.recognize.training.descent import Descent
-from foxing.recognize.training.fit import batch_loss, batches
+from foxing.recognize.training.descent import Descent, Watch
+from foxing.recognize.training.fit import fit
 from foxing.recognize.training.networks import ReaderNetwork, SharedParts
 from foxing.recognize.training.samples import Sample
 from foxing.recognize.training.typeset import Typesetter
@@ -36,21 +36,12 @@ def mixed_lines(
             yield wear(sample, chance, clean), sample.text
 
 
-def train_reader(
-    lines: Iterator[tuple[Ink, str]],
-    steps: int,
-    watch: Callable[[int, float, ReaderNetwork], None],
-) -> ReaderNetwork:
+def train_reader(lines: Iterator[tuple[Ink, str]], steps: int, watch: Watch) -> ReaderNetwork:
     torch.manual_seed(0)
     network = ReaderNetwork(len(ALPHABET))
     assert network.head.bias is not None
     network.head.bias.data[0] = 4  # most frames are blank
     parametrize.register_parametrization(network.head, "weight", SharedParts(ALPHABET))
-    classes = {character: index for index, character in enumerate(ALPHABET)}
-    descent = Descent(network, rate=3e-3, decay=0.04)
-    for step, batch in zip(range(steps), batches(lines), strict=False):
-        loss = batch_loss(network, batch, classes)
-        descent.step(loss, step / steps)
-        watch(step, loss.item(), network)
+    fit(Descent(network, rate=3e-3, decay=0.04), ALPHABET, lines, steps, watch)
     parametrize.remove_parametrizations(network.head, "weight")
     return network

@@ -2,7 +2,6 @@
 
 import random
 import statistics
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -15,6 +14,7 @@ from foxing.recognize.default.general import GENERAL
 from foxing.recognize.default.reader import READER, WORN_READER
 from foxing.recognize.layout.finder import DETECTOR
 from foxing.recognize.training.corpus import ARCHIVES, read_archive
+from foxing.recognize.training.descent import Watch
 from foxing.recognize.training.detection import Scanner, compose_pages, train_detector
 from foxing.recognize.training.export import detector_file, reader_file
 from foxing.recognize.training.grams import spelling_file
@@ -65,10 +65,10 @@ def main(
         write_whole(out or DETECTOR, detector_file(detector))
 
 
-def _progress() -> Callable[[int, float, object], None]:
+def _progress() -> Watch:
     losses = []
 
-    def watch(step: int, loss: float, _: object) -> None:
+    def watch(step: int, loss: float) -> None:
         losses.append(loss)
         if step % 100 == 0:
             click.echo(f"step {step}: loss {statistics.mean(losses[-100:]):.3f}", err=True)

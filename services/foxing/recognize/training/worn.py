@@ -1,7 +1,7 @@
 """Trains the reader of doubtful pages: the shipped reader, taught further on harder wear."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -10,9 +10,9 @@ from foxing.recognize.default import strips
 from foxing.recognize.default.alphabet import ALPHABET, characters
 from foxing.recognize.default.reader import READER
 from foxing.recognize.default.strips import Ink
-from foxing.recognize.training.descent import Descent
+from foxing.recognize.training.descent import Descent, Watch
 from foxing.recognize.training.export import load_reader
-from foxing.recognize.training.fit import batch_loss, batches
+from foxing.recognize.training.fit import fit
 from foxing.recognize.training.networks import ReaderNetwork
 from foxing.recognize.training.samples import BASELINE, HEIGHT, X_HEIGHT, Sample
 from foxing.recognize.training.typeset import Typesetter
@@ -66,16 +66,7 @@ def worn_lines(
             yield wear(sample, chance, clean), sample.text
 
 
-def train_worn_reader(
-    lines: Iterator[tuple[Ink, str]],
-    steps: int,
-    watch: Callable[[int, float, ReaderNetwork], None],
-) -> ReaderNetwork:
+def train_worn_reader(lines: Iterator[tuple[Ink, str]], steps: int, watch: Watch) -> ReaderNetwork:
     network = load_reader(READER, len(ALPHABET))
-    classes = {character: index for index, character in enumerate(ALPHABET)}
-    descent = Descent(network, rate=1e-3, decay=0)
-    for step, batch in zip(range(steps), batches(lines), strict=False):
-        loss = batch_loss(network, batch, classes)
-        descent.step(loss, step / steps)
-        watch(step, loss.item(), network)
+    fit(Descent(network, rate=1e-3, decay=0), ALPHABET, lines, steps, watch)
     return network
