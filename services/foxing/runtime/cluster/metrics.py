@@ -54,11 +54,9 @@ class StageMetrics:
             FAILURES.labels(*self._labels, cause_name(item.failure.cause)).inc()
         else:
             self._done.inc()
-        if self._labels[0] == "results":
-            _count_quality(item)
 
 
-def _count_quality(item: Item) -> None:
+def count_quality(item: Item) -> None:
     if item.HasField("estimated_cer"):
         ESTIMATED_CER.observe(item.estimated_cer)
     if reread := item.quality.reread:

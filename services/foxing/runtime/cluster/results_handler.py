@@ -8,7 +8,7 @@ from foxing.runtime.blob_store import BlobStore
 from foxing.runtime.cluster.broker import FINISHED, RESULTS
 from foxing.runtime.cluster.envelopes import NotAnItem, unseal
 from foxing.runtime.cluster.inbox import Delivery
-from foxing.runtime.cluster.metrics import StageMetrics
+from foxing.runtime.cluster.metrics import StageMetrics, count_quality
 from foxing.runtime.cluster.publisher import Letter, Publisher
 from foxing.runtime.outcome import outcome_of
 from foxing.runtime.patience import Patience
@@ -64,6 +64,7 @@ class ResultsHandler:
                 outcome = outcome_of(item, finished_at).SerializeToString()
                 letters.append(Letter(FINISHED, item.id.encode(), outcome))
                 self.metrics.count(item, (time.monotonic() - started) / len(finished))
+                count_quality(item)
                 log.info("Stored as %s", status, extra=about)
         self._patiently(self._publisher.send, letters)
 
