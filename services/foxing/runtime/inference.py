@@ -102,6 +102,8 @@ def _on_cpu(model: bytes, precision: Precision, kernels: int) -> Any:
         # Otherwise every worker pins its thread to the first core.
         "ENABLE_CPU_PINNING": False,
         "INFERENCE_PRECISION_HINT": "bf16" if native and precision == "auto" else "f32",
+        # Otherwise processors with VNNI round what is multiplied by a matrix stored in bytes.
+        "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
         "CPU_RUNTIME_CACHE_CAPACITY": kernels,
     }
     request = core.compile_model(core.read_model(model), "CPU", settings).create_infer_request()

@@ -21,7 +21,8 @@ class KrakenEngine:
     class Options(plugins.Options, frozen=True):
         model: str
         device: Device = "auto"
-        precision: Precision = "auto"
+        #: kraken warns that 16 bits make its recurrent networks unstable.
+        precision: Precision = "float32"
         segmenter: Literal["foxing", "kraken"] = "foxing"
         #: For kraken's segmenter: a model in place of its own, and the order of columns.
         segmentation_model: str | None = None
