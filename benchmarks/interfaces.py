@@ -16,6 +16,7 @@ import foxing
 from benchmarks.interface_inputs import SIZES, write_inputs
 from benchmarks.measure import FOXING, measure, print_table
 from foxing.document.blobs import blob_of_bytes
+from foxing.runtime.blob_store import BlobStore
 from foxing.v1.item_pb2 import Item
 from foxing.v1.services_pb2 import ProcessRequest
 from foxing.v1.services_pb2_grpc import StageServiceStub
@@ -119,6 +120,10 @@ class Served:
             name: cluster.start(name, *["--kb", kb] * (name == "extract")) for name in _SERVICES
         }
         cluster.wait_until_ready()
+        # SeaweedFS adds no volume in its first 15 seconds, and holds the second upload until then.
+        blobs = BlobStore(self._settings.blobs, self._settings.s3_endpoint)
+        for content in (b"first", b"second"):
+            blobs.put(blob_of_bytes(content), "warm-up")
         wait_until(lambda: all(q.workers for q in foxing.status(settings=self._settings).queues))
 
     def by_grpc(self, feature: Feature) -> tuple[float, float] | None:
