@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 
 from benchmarks.pages import benchmark_pages
 from foxing.degrade.conditions import conditions_named
@@ -84,6 +84,19 @@ def test_faint_ink_in_uneven_light_with_show_through_is_read(engine):
     front, back = printed(ink=170).pixels, printed(STORIES[1], ink=222).pixels
     pixels = np.minimum(front, np.roll(back[:, ::-1], 17, axis=0)) * np.linspace(0.6, 1, 1200)
     assert error_rate(STORIES[0], engine.read(PageImage(pixels.astype(np.uint8))).text) < 0.02
+
+
+@pytest.mark.parametrize("blur", [1.1, 1.2, 1.3])
+def test_a_page_out_of_focus_loses_no_line(engine, blur):
+    text = " ".join(STORIES)
+    sharp = next(Printer(Style()).pages(text)).pixels
+    page = PageImage(degrade(sharp, 144, conditions_named(f"blur:{blur}")[0]).pixels)
+    assert error_rate(text, engine.read(page).text) < 0.06
+
+
+def test_an_empty_page_with_show_through_has_no_text(engine):
+    back = Image.fromarray(printed(ink=200).pixels[:, ::-1]).filter(ImageFilter.GaussianBlur(3))
+    assert engine.read(PageImage(np.asarray(back))).text == ""
 
 
 def test_a_worn_page_is_read_by_the_worn_reader_but_never_in_place_of_a_users_own(

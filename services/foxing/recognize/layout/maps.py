@@ -15,6 +15,10 @@ TRACED_SIZES = (2.6, 14.0)
 USUAL_SIZE = 4.6
 #: An image's sides are multiples of this.
 GRID = 16
+# How far the darkest ink stands out from the pixels around it, at the least, on a page in focus.
+_SHARP = 0.2
+# An empty page's darkest marks are the other side's, and take less of the paper's light than this.
+_SHOW_THROUGH = 0.25
 
 
 class Maps(NamedTuple):
@@ -49,4 +53,16 @@ def flatten(page: Grey) -> Plane:
     ink = (paper - page) / np.maximum(paper, 90)
     contrast = max(float(np.percentile(ink[::3, ::3], 99.3)), 0.1)
     flat: Plane = np.clip(ink * np.float32(1 / contrast), -0.3, 1.5)
-    return flat
+    return _in_focus(flat) if contrast > _SHOW_THROUGH else flat
+
+
+def _in_focus(ink: Plane) -> Plane:
+    """Sharpens a page whose darkest ink is soft, which the detector would take for show-through."""
+    detail = ink - cv2.GaussianBlur(ink, (0, 0), 1)
+    softness = 1 - float(np.percentile(detail[::3, ::3], 99.3)) / _SHARP
+    if softness <= 0:
+        return ink
+    sharp = ink + np.float32(min(12 * softness, 5)) * detail
+    contrast = max(float(np.percentile(sharp[::3, ::3], 99.3)), 1)
+    sharp = np.clip(sharp * np.float32(1 / contrast), -0.05, 1.5)
+    return np.asarray(sharp, np.float32)
