@@ -7,6 +7,7 @@ import pytest
 import foxing
 from foxing.api.study import study
 from foxing.degrade.render.pages import Style
+from foxing.document.confusions import ConfusionModel
 from foxing.document.formats.corpus import read_annotated
 from foxing.errors import BadItem, WrongCall
 from foxing.runtime.embedded import EmbeddedHost
@@ -81,6 +82,11 @@ def test_the_export_has_every_mention_and_the_images_that_were_read(finished, tm
         out / "images/LEV-MIX", tmp_path, truth=out / "pages", lang="en", steps="text", workers=1
     )
     assert again.summary.cer == rows_of(out)["LEV-MIX", "default"]["cer"]
+
+
+def test_the_engines_confusions_are_exported_to_train_with(finished):
+    exported = finished[0] / "noisy/LEV-MIX/tesseract/confusions.json"
+    assert ConfusionModel.from_json(exported.read_bytes()).counts.total() > 50
 
 
 def test_a_further_extractor_reads_no_page_again(finished, scripted, submitted, tmp_path):

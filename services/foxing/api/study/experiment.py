@@ -21,6 +21,7 @@ from foxing.document.blobs import blob_of_bytes
 from foxing.errors import BadItem
 from foxing.report.study.figures import Errors, Units, clean_row, noisy_row
 from foxing.report.study.results import Row
+from foxing.runtime.files import write_whole
 from foxing.runtime.stage import StageSpec
 from foxing.v1.degrade_pb2 import Degradation
 from foxing.v1.document_pb2 import Document
@@ -77,7 +78,8 @@ class Experiment:
                 for condition in self.conditions:
                     place = _place(condition, engine)
                     readings, errors = self._read(place)
-                    self._export(readings, export_to / folder_name(condition.condition) / engine)
+                    folder = export_to / folder_name(condition.condition) / engine
+                    self._export(readings, errors, folder)
                     rows += [
                         noisy_row(condition.condition, engine, *key, errors, units, clean[key])
                         for key, units in self._found(place, readings).items()
@@ -111,10 +113,11 @@ class Experiment:
             readings.append(reading_of(text, results))
         return readings, errors
 
-    def _export(self, readings: list[Reading], folder: Path) -> None:
+    def _export(self, readings: list[Reading], errors: Errors, folder: Path) -> None:
         pairs = zip(self.texts, readings, strict=True)
         with self.record.timing("export"):
             export([(text, each.noisy) for text, each in pairs if not each.failed], folder)
+            write_whole(folder / "confusions.json", errors.confusions.to_json())
 
     def _found(self, place: str, readings: list[Reading]) -> _Found:
         dates = str([text.gold.date for text in self.texts])

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from foxing.document.confusions import ConfusionModel
 from foxing.document.intervals import MIN_UNITS, intervals
 from foxing.document.scores import add_edits, edit_count, error_rate, reference_length
 from foxing.report.study.results import Interval, Row, Tolerance
@@ -37,12 +38,14 @@ class Errors:
         self.characters, self.words = EditCounts(), EditCounts()
         #: Each page's edits and length.
         self.pages: list[tuple[int, int]] = []
+        self.confusions = ConfusionModel()
         self.failed = 0
 
     def add(self, item: Item) -> None:
         if item.HasField("failure"):
             self.failed += 1
             return
+        self.confusions.add(item.alignment, item.scores)
         characters = item.scores.characters
         add_edits(self.characters, characters)
         add_edits(self.words, item.scores.words)
