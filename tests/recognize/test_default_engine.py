@@ -94,9 +94,12 @@ def test_a_page_out_of_focus_loses_no_line(engine, blur):
     assert error_rate(text, engine.read(page).text) < 0.06
 
 
-def test_an_empty_page_with_show_through_has_no_text(engine):
-    back = Image.fromarray(printed(ink=200).pixels[:, ::-1]).filter(ImageFilter.GaussianBlur(3))
-    assert engine.read(PageImage(np.asarray(back))).text == ""
+@pytest.mark.parametrize(("ink", "blur"), [(200, 1), (170, 2), (215, 1.5)])
+def test_an_empty_page_with_show_through_has_no_text_and_says_why(engine, ink, blur):
+    back = Image.fromarray(printed(ink=ink).pixels[:, ::-1]).filter(ImageFilter.GaussianBlur(blur))
+    document = engine.read(PageImage(np.asarray(back)))
+    assert document.text == ""
+    assert any("mirror writing" in warning for warning in document.warnings)
 
 
 def test_a_worn_page_is_read_by_the_worn_reader_but_never_in_place_of_a_users_own(

@@ -27,6 +27,8 @@ _IDEOGRAPH_VIEW = 2.2
 _DOUBTFUL_PAGE = 0.9
 #: Below this the reader of worn print tries the page, and wins it if surer by the margin.
 _WORN_PAGE, _WORN_MARGIN = 0.96, 0.025
+#: A shorter line may read alike both ways.
+_MIRROR_LENGTH, _MIRROR_MARGIN, _MIRROR_LEGIBLE = 8, 0.06, 0.8
 
 
 class PageReader:
@@ -46,7 +48,9 @@ class PageReader:
         strips = [cut_strip(line) for line in lines]
         alphabet = self._reader.alphabet
         frames, first = self._first_reading(strips)
+        mirrored = self._mirrored(strips, first)
         readings = self._second.rescue(lines, first) if _is_doubtful(first) else {}
+        readings |= {index: Reading([], [], []) for index in mirrored}
         rest = [index for index in range(len(lines)) if index not in readings]
         again = functools.partial(self._second.word, [lines[index] for index in rest])
         decoded = decode_page(
@@ -56,7 +60,29 @@ class PageReader:
             again if second_reading else None,
         )
         readings |= zip(rest, decoded, strict=True)
-        return _document(pixels, layout, strips, [readings[index] for index in range(len(lines))])
+        document = _document(pixels, layout, strips, [readings[at] for at in range(len(lines))])
+        if mirrored:
+            document.warnings.append(
+                f"{len(mirrored)} of {len(lines)} lines are in mirror writing and are left out: "
+                "they show through from the other side, or the image is flipped"
+            )
+        return document
+
+    def _mirrored(self, strips: list[Ink], first: list[Reading]) -> list[int]:
+        """The lines of a doubtful page that read clearly better from behind."""
+        if _confidence(first) >= _WORN_PAGE:
+            return []
+        doubtful = [
+            index
+            for index, reading in enumerate(first)
+            if len(reading.text) >= _MIRROR_LENGTH and reading.confidence < 1 - _MIRROR_MARGIN
+        ]
+        _, turned = self._first_reading([strips[index][:, ::-1] for index in doubtful])
+        return [
+            index
+            for index, reading in zip(doubtful, turned, strict=True)
+            if reading.confidence > max(first[index].confidence + _MIRROR_MARGIN, _MIRROR_LEGIBLE)
+        ]
 
     def _first_reading(self, strips: list[Ink]) -> tuple[list[Frames], list[Reading]]:
         def read(reader: Reader) -> tuple[list[Frames], list[Reading]]:
