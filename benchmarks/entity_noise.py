@@ -1,19 +1,56 @@
 """What training with noise gains on a real engine's errors: python -m benchmarks.entity_noise"""
 
 import argparse
+import json
 import tempfile
+from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
 import foxing
 from benchmarks.measure import print_table
 from benchmarks.study_corpora import LANGUAGES, split
+from foxing.document.confusions import ConfusionModel
 
 SENTENCES_A_LANGUAGE = 1800
-NOISES = {"without-noise": None, "with-noise": "generic"}
+RECIPE = {"layers": 1, "frozen": True, "shrink": True, "epochs": 16, "patience": 16}
+MODELS = {"without-noise": "No noise", "generic": "`generic`", "own": "The engine's own confusions"}
 
 
-def train_both(work: Path) -> None:
+def read_damaged(language: str, part: str, work: Path, models: list[Path]) -> list:
+    return foxing.study(
+        work / f"{language}-{part}.conll",
+        work / f"{language}-{part}",
+        lang=language,
+        conditions="LEV-MIX",
+        engines=["tesseract"],
+        entity_models=models,
+        images=False,
+        workers=1,
+    ).rows
+
+
+def own_confusions(work: Path) -> Path:
+    """What Tesseract confuses in the calibration sentences of all the languages."""
+    counts, occurrences = Counter(), Counter()
+    for language in LANGUAGES:
+        read_damaged(language, "calibration", work, [])
+        saved = (
+            work / f"{language}-calibration/noisy/LEV-MIX/tesseract/confusions.json"
+        ).read_bytes()
+        own_counts, own_occurrences = ConfusionModel.from_json(saved).folded(str)
+        counts += own_counts
+        occurrences += own_occurrences
+    rows = [
+        {"reference": printed, "output": read, "count": count, "occurrences": occurrences[printed]}
+        for (printed, read), count in counts.items()
+    ]
+    path = work / "confusions.json"
+    path.write_text(json.dumps(json.loads(saved) | {"confusions": rows}))
+    return path
+
+
+def train(name: str, work: Path) -> None:
     training, development = [], []
     for language in LANGUAGES:
         parts = split(language, work)
@@ -21,33 +58,36 @@ def train_both(work: Path) -> None:
         training.append(work / f"{language}-short.conll")
         training[-1].write_text("\n\n".join(sentences) + "\n", encoding="utf-8")
         development.append(parts["calibration"])
-    for name, noise in NOISES.items():
-        if not (work / name).exists():
-            recipe = {"layers": 1, "frozen": True, "epochs": 4}
-            foxing.train_entities(training, work / name, dev=development, noise=noise, **recipe)
+    noise = own_confusions(work) if name == "own" else name if name == "generic" else None
+    foxing.train_entities(training, work / name, dev=development, noise=noise, **RECIPE)
 
 
 def compare(work: Path) -> None:
-    figures = {}
-    for language in LANGUAGES:
-        rows = foxing.study(
-            work / f"{language}-test.conll",
-            work / f"study-{language}",
-            lang=language,
-            conditions="LEV-MIX",
-            engines=["tesseract"],
-            entity_models=[work / name for name in NOISES],
-            images=False,
-            workers=1,
-        ).rows
-        by_model = {row.extractor: row for row in rows}
-        scores = [by_model[name] for name in NOISES]
-        figures[language] = [rows[0].cer, *(x for r in scores for x in (r.f1 + r.delta, r.delta))]
-    figures["Mean"] = list(map(fmean, zip(*figures.values(), strict=True)))
+    studies = [read_damaged(each, "test", work, [work / n for n in MODELS]) for each in LANGUAGES]
+    by_model = {
+        name: [r for rows in studies for r in rows if r.extractor == name] for name in MODELS
+    }
+    losses = {name: fmean(row.delta for row in rows) for name, rows in by_model.items()}
     print_table(
-        ["", "CER %", "Trained without noise: clean F1", "Loss", "With noise: clean F1", "Loss"],
-        [(name, *(f"{100 * each:.1f}" for each in row)) for name, row in figures.items()],
+        [
+            "Trained with",
+            "Clean F1",
+            *(f"Loss, {each}" for each in LANGUAGES),
+            "Mean loss",
+            "Ratio",
+        ],
+        [
+            (
+                MODELS[name],
+                f"{100 * fmean(row.f1 + row.delta for row in rows):.1f}",
+                *(f"{100 * row.delta:.1f}" for row in rows),
+                f"{100 * losses[name]:.1f}",
+                f"{losses[name] / losses['without-noise']:.2f}",
+            )
+            for name, rows in by_model.items()
+        ],
     )
+    print("CER:", ", ".join(f"{rows[0].cer:.1%}" for rows in studies))
 
 
 def main() -> None:
@@ -55,7 +95,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, help="keeps the models and pages, so as to resume")
     with tempfile.TemporaryDirectory() as scratch:
         work = parser.parse_args().work or Path(scratch)
-        train_both(work)
+        for name in MODELS:
+            if not (work / name / "foxing-model.json").exists():
+                train(name, work)
         compare(work)
 
 

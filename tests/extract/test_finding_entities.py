@@ -80,6 +80,23 @@ def test_the_shipped_model_needs_no_hint_of_the_language(shipped, language, text
     assert found == {"PER": "Th", "LOC": "Li"}
 
 
+def test_a_heading_is_no_part_of_the_name_below_it_but_a_full_column_goes_on(shipped):
+    builder = DocumentBuilder()
+    for lines in (
+        ["Death of Thomas Reid"],
+        [
+            "Margaret Dunbar writes that the brig was lost",
+            "with all hands, and that her master, James",
+        ],
+        ["Orrock, was the last to leave the ship."],
+    ):
+        builder.add_region()
+        for line in lines:
+            builder.add_line(line)
+    found = [each.text for each in entities(shipped, builder.build())]
+    assert found == ["Thomas Reid", "Margaret Dunbar", "James Orrock"]
+
+
 def test_a_script_that_the_model_does_not_know_is_reported(shipped):
     item = Item(document={"text": "Вчера вечером Иван Петров прибыл в Москву на неделю."})
     shipped(item)

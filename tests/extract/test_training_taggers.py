@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import foxing
 from foxing.api.tagger_training import variation
 from foxing.document.tags import chunks_of
+from foxing.extract.trained.restoring import Known, Restorer
 from foxing.extract.training.passages import Passage, cut
 
 NAMES = ["Anne Reid", "James Orrock", "Margaret Dunbar", "Thomas", "Ellen Muir", "Hugh Baird"]
@@ -41,6 +42,7 @@ def corpus(path, sentences, seed):
             "layers": 1,
             "frozen": True,
             "shrink": True,
+            "noise": "generic",
             "epochs": 12,
             "vocabulary": 2000,
         },
@@ -79,7 +81,7 @@ TAGGED = st.lists(
     st.sampled_from([[("the", "O")], [("Leith", "B-LOC")], [("Anne", "B-PER"), ("Reid", "I-PER")]]),
     min_size=1,
 ).map(lambda parts: Passage(*map(list, zip(*(row for part in parts for row in part), strict=True))))
-NOISE = variation("generic")
+NOISE = variation("generic").apply
 
 
 @given(TAGGED, st.integers(0, 99))
@@ -88,6 +90,31 @@ def test_noise_keeps_the_mentions_in_order_and_makes_up_none(passage, seed):
     assert len(noisy.words) == len(noisy.tags)
     remaining = (chunk.type for chunk in chunks_of(passage.tags))
     assert all(chunk.type in remaining for chunk in chunks_of(noisy.tags))
+
+
+@given(TAGGED, st.integers(0, 99))
+def test_noise_leaves_stray_marks_outside_the_ends_of_a_name(passage, seed):
+    noisy = NOISE.at_rate(passage, 0.2, random.Random(seed))
+    for start, end, _ in chunks_of(noisy.tags):
+        name = noisy.words[start:end]
+        if any(word[0].isalnum() for word in name):
+            assert (name[0][0] + name[-1][0]).isalnum()
+
+
+@pytest.mark.parametrize(
+    ("read", "known"),
+    [
+        ("Bergcn", "Bergen"),
+        ("Margarct", "Margaret"),
+        ("Bergen", None),
+        ("Burgos", None),
+        ("1887", None),
+    ],
+)
+def test_a_wreck_of_a_known_word_is_restored_and_a_new_word_is_not(tmp_path, read, known):
+    rates = dict.fromkeys(["Bergen", "Margaret", "the"], 5)
+    Known.of(rates, variation("generic").chances).write(tmp_path / "known")
+    assert Restorer(Known.read(tmp_path / "known"))(read) == (known or read)
 
 
 @given(TAGGED, st.integers(2, 6))

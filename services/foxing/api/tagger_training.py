@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import foxing
+from foxing.document.channel import Channel
 from foxing.document.confusions import GENERIC, ConfusionModel
 from foxing.document.formats.plain import read_file
 from foxing.errors import BadItem, WrongCall
 from foxing.extract.trained.folder import CARD
+from foxing.extract.trained.spelling import modern
 from foxing.extract.training.noise import Noise
 from foxing.extract.training.passages import Passage, Variation, cut, tag_set, tagged_words
 from foxing.extract.training.recipe import Recipe
+from foxing.language.misreadings import shipped_chances
 from foxing.v1.document_pb2 import Document
 
 #: Each file's documents, whose entities are what the model is to tag.
@@ -82,10 +85,14 @@ def train_tagger(
 def variation(noise: str | Path | None) -> Variation:
     """`noise` is "generic", or a run's confusions.json."""
     if not noise:
-        return lambda passage, _: passage
-    return Noise(
-        ConfusionModel.from_json(read_file(GENERIC if noise == "generic" else Path(noise)))
-    )
+        return Variation()
+    path = GENERIC if noise == "generic" else Path(noise)
+    model = ConfusionModel.from_json(read_file(path))
+    if not model.counts:
+        raise WrongCall("The confusion model holds no errors to learn from.")
+    of_other_engines = shipped_chances() if noise == "generic" else {}
+    errors = Noise(of_other_engines | Channel(model, modern).chances)
+    return Variation(errors, errors.chances)
 
 
 def _passages(corpora: Corpora) -> list[list[list[Passage]]]:

@@ -1,13 +1,16 @@
 """Finds entities in the text as it reads, and traces them to the page."""
 
+import itertools
 from collections.abc import Mapping
 
 from foxing.document.places import Places
-from foxing.document.reading import ReadingText, as_read
-from foxing.extract.extractor import Extractor
+from foxing.document.reading import HYPHENS, SOFT_HYPHEN, ReadingText, as_read
+from foxing.extract.extractor import PARAGRAPH_END, Extractor
 from foxing.extract.language import script_shares
 from foxing.runtime.plugins import build_plugin, provenance_of
 from foxing.v1.document_pb2 import Document
+
+_SHORT_LINE = 0.7
 
 
 class EntityFinder:
@@ -18,7 +21,7 @@ class EntityFinder:
 
     def __call__(self, document: Document, language: str) -> None:
         printed = document.text
-        reading, places = ReadingText(printed), Places(document)
+        reading, places = ReadingText(_in_paragraphs(document)), Places(document)
         # The source's own tags are a person's work, and a model's guess does not replace them.
         tagged = bytearray(len(printed))
         for entity in document.entities:
@@ -47,3 +50,16 @@ class EntityFinder:
             for name, share in shares.items()
             if share >= least_share and name not in (known or ())
         ]
+
+
+def _in_paragraphs(document: Document) -> str:
+    """A region that ends in a full line may go on in the next column, even within a name."""
+    text = list(document.text)
+    regions = [region.lines for region in document.regions if region.lines]
+    for lines, following in itertools.pairwise(regions):
+        last = lines[-1]
+        usual = max(line.end - line.start for line in (*lines[-3:], *following[:2]))
+        if last.end - last.start < _SHORT_LINE * usual and text[last.end : last.end + 1] == ["\n"]:
+            joined = text[last.end - 1] in HYPHENS + SOFT_HYPHEN
+            text[last.end] = "\n" if joined else PARAGRAPH_END
+    return "".join(text)

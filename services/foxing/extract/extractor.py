@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
+#: Stands for the line end after a heading or a paragraph, where the page's layout shows one.
+PARAGRAPH_END = "\u2029"
+
 
 class Mention(NamedTuple):
     #: Offsets into the text that was given; the end is exclusive.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import foxing
+from foxing.document.tags import OUTSIDE
 from foxing.errors import WrongCall
 from foxing.extract.extractor import Mention
 from foxing.extract.trained import folder
@@ -39,9 +40,14 @@ class TrainedExtractor:
         self.version, self.model = foxing.__version__, model.resolve().name
 
     def find(self, text: str, language: str) -> Iterator[Mention]:
-        from foxing.extract.tagging import TaggedWord, mentions_of, word_spans
+        from foxing.extract.tagging import TaggedWord, mentions_of, with_stops, word_spans
         from foxing.extract.trained.spelling import modern
 
-        spans = word_spans(text)
-        tags = self._tagger([modern(text[start:end]) for start, end in spans]) if spans else []
-        return mentions_of(TaggedWord(*span, *tag) for span, tag in zip(spans, tags, strict=True))
+        spans = with_stops(word_spans(text), text)
+        words = [modern(text[start:end]) or "." for start, end in spans]
+        return mentions_of(
+            TaggedWord(start, end, tag if start < end else OUTSIDE, confidence)
+            for (start, end), (tag, confidence) in zip(
+                spans, self._tagger(words) if words else [], strict=True
+            )
+        )

@@ -11,7 +11,7 @@ FORMAT = 1
 
 DESCRIPTION, CARD = "foxing-model.json", "README.md"
 NETWORK, TOKENIZER, VECTORS = "network.onnx", "tokenizer.json", "vectors.npz"
-CRF = "weights.crfsuite"
+KNOWN_WORDS, CRF = "known-words.msgpack", "weights.crfsuite"
 
 
 class Description(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -24,6 +24,8 @@ class Description(msgspec.Struct, kw_only=True, omit_defaults=True):
     opening: list[int] = []
     closing: list[int] = []
     transitions: list[list[float]] = []
+    #: Whether it takes unknown words for the known ones that they resemble.
+    restores: bool = False
 
 
 def read_description(folder: Path) -> Description:

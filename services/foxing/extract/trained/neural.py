@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 
 from foxing.extract.trained import folder
 from foxing.extract.trained.pieces import Floats, Splitter, Vectors
+from foxing.extract.trained.restoring import Known, Restorer
 from foxing.extract.trained.spelling import Speller
 from foxing.extract.trained.viterbi import best_path, tag_chances
 from foxing.runtime.inference import Network
@@ -24,6 +25,8 @@ class NeuralTagger:
         self._network = Network(model / folder.NETWORK, kernels=_KERNELS)
         tokenizer = Tokenizer.from_file(str(model / folder.TOKENIZER))
         self._splitter = Splitter(tokenizer, described.opening, described.closing)
+        if described.restores:
+            self._splitter.restorer = Restorer(Known.read(model / folder.KNOWN_WORDS))
         with np.load(model / folder.VECTORS) as arrays:
             self._vectors = Vectors(**arrays)
         self._speller = Speller(described.characters)

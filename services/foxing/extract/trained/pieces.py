@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from foxing.extract.trained.restoring import Restorer
 from foxing.extract.trained.spelling import uncapitalized
 
 #: Only garbage has more, and it would crowd its neighbours out of the window.
@@ -24,6 +25,8 @@ class Splitter:
         self.tokenizer, self.opening, self.closing = tokenizer, list(opening), list(closing)
         tokenizer.no_truncation()
         tokenizer.no_padding()
+        #: Only a model that was trained with noise has one.
+        self.restorer: Restorer | None = None
         self.split = functools.lru_cache(maxsize=2**16)(self._split)
 
     def __call__(self, words: Sequence[str]) -> tuple[NDArray[np.int64], Floats]:
@@ -37,8 +40,10 @@ class Splitter:
         return np.array(pieces, np.int64), pooling
 
     def _split(self, word: str) -> list[int]:
+        word = uncapitalized(word)
+        word = self.restorer(word) if self.restorer else word
         # After a space, because some vocabularies mark the piece that begins a word so.
-        encoding = self.tokenizer.encode(f" {uncapitalized(word)}", add_special_tokens=False)
+        encoding = self.tokenizer.encode(f" {word}", add_special_tokens=False)
         pieces: list[int] = encoding.ids
         # A normalizer can leave nothing of an invisible character, yet every word needs a vector.
         return pieces[:MOST_PIECES] or [0]

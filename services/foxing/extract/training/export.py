@@ -42,6 +42,8 @@ def write_network(learner: Learner, out: Path, samples: Sequence[Passage] = ()) 
     quantise(model, [inputs(passage.words) for passage in samples[:_RANGE_SAMPLES]])
     (out / folder.NETWORK).write_bytes(model.SerializeToString())
     splitter.tokenizer.save(str(out / folder.TOKENIZER), pretty=False)
+    if splitter.restorer:
+        splitter.restorer.known.write(out / folder.KNOWN_WORDS)
     np.savez(out / folder.VECTORS, **vectors._asdict())
 
 

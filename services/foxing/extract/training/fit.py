@@ -27,9 +27,7 @@ _TAGGER_RATE, _ENCODER_RATE = 2.5e-3, 6e-5
 _WARM_UP_STEPS = 40
 # A small corpus has a few steps an epoch, and its first epochs show nothing.
 _STEPS_BEFORE_PATIENCE = 200
-# A frozen encoder costs several times what the tagger does, so its vectors serve several epochs.
-# In each, this share of the passages is varied and encoded anew.
-_RENEWED_SHARE = 0.15
+# A frozen encoder's vectors of unvaried passages serve every epoch, if they fit in memory.
 _KEPT_WORDS = 4_000_000
 
 log = logging.getLogger(__name__)
@@ -162,12 +160,12 @@ class _Batches:
             yield from (samples[at : at + _BATCH] for at in range(0, len(samples), _BATCH))
 
     def _samples(self, numbers: list[int]) -> list[_Sample]:
-        kept = self._kept if self._reusable else {}
-        due = [n for n in numbers if n not in kept or self._chance.random() < _RENEWED_SHARE]
-        varied = {number: self._vary(self._passages[number], self._chance) for number in due}
-        new = {n: each for n, each in varied.items() if n not in kept or kept[n].passage != each}
-        kept.update(zip(new, self._learner.encode(list(new.values())), strict=True))
-        return [kept[number] for number in numbers]
+        varied = {n: self._vary.apply(self._passages[n], self._chance) for n in numbers}
+        plain = {n for n in numbers if self._reusable and varied[n] == self._passages[n]}
+        new = [n for n in numbers if n not in plain or n not in self._kept]
+        encoded = dict(zip(new, self._learner.encode([varied[n] for n in new]), strict=True))
+        self._kept |= {n: encoded[n] for n in plain.intersection(new)}
+        return [encoded.get(n) or self._kept[n] for n in numbers]
 
 
 class _Judge:

@@ -1,65 +1,66 @@
-"""Puts OCR errors into tagged words, as often in proportion as a confusion model saw them."""
+"""Puts OCR errors into tagged words: those that a confusion model saw, and others."""
 
 import random
-import unicodedata
-from collections import defaultdict
+import string
 
-from foxing.document.confusions import ConfusionModel
-from foxing.document.tags import OUTSIDE
-from foxing.errors import WrongCall
+from foxing.document.misreading import Habits, edits_of
+from foxing.document.tags import OUTSIDE, chunks_of
 from foxing.extract.tagging import word_spans
-from foxing.extract.trained.spelling import modern
 from foxing.extract.training.passages import Passage
+from foxing.language.misreadings import Chances
 
-_CLEAN_SHARE = 0.55
-_ERROR_RATES = (0.01, 0.10)
+_CLEAN_SHARE = 0.3
+_ERROR_RATES = (0.02, 0.14)
+# A tagger that meets only one model's confusions learns that list, and fails on the next engine's.
+_STRAY_SHARE = 0.4
+# Real errors crowd into some words. The lower this shape of a gamma distribution, the more so.
+_EVENNESS = 1.5
+_MARKS = "...,,,--''" + string.punctuation + "■•«»©°"
 
 
 class Noise:
-    def __init__(self, model: ConfusionModel) -> None:
-        #: For each pattern: how it is misread, and how likely each misreading is.
-        self._errors: dict[str, tuple[list[str], list[float]]] = defaultdict(lambda: ([], []))
-        for pattern, output in model.counts:
-            if modern(pattern) != modern(output) and "\n" not in pattern + output:
-                outputs, chances = self._errors[modern(pattern)]
-                outputs.append(modern(output))
-                # A pattern that was seen once and misread once is not always misread.
-                count = model.counts[pattern, output]
-                chances.append(min(model.probability(pattern, output), count / 200))
-        self._rates = {pattern: sum(chances) for pattern, (_, chances) in self._errors.items()}
-        if not self._rates:
-            raise WrongCall("The confusion model holds no errors to learn from.")
+    def __init__(self, chances: Chances) -> None:
+        self.chances = {edit: chances[edit] for edit in chances if "\n" not in "".join(edit)}
+        self._habits = Habits(edits_of(self.chances))
 
     def __call__(self, passage: Passage, chance: random.Random) -> Passage:
-        """Over half of the passages stay clean, so that clean text is read no worse."""
+        """Some passages stay clean, so that clean text is read no worse."""
         if chance.random() < _CLEAN_SHARE:
             return passage
         return self.at_rate(passage, chance.uniform(*_ERROR_RATES), chance)
 
     def at_rate(self, passage: Passage, rate: float, chance: random.Random) -> Passage:
         """`rate` counts errors for each character. Words may split, merge or vanish."""
-        spaced = [f"{word} " for word in passage.words]
-        places = [
-            (index, at, pattern, weight)
-            for index, word in enumerate(spaced)
-            for at in range(len(word))
-            for pattern in dict.fromkeys(word[at : at + size] for size in range(4))
-            if (weight := self._rates.get(self._known(pattern)))
-        ]
-        if not places:
-            return passage
-        count = int(rate * sum(map(len, spaced)) + chance.random())
-        drawn = chance.choices(places, [weight for *_, weight in places], k=count)
-        for index, at, pattern, _ in sorted(set(drawn), reverse=True):
-            output = chance.choices(*self._errors[self._known(pattern)])[0]
-            spaced[index] = spaced[index][:at] + output + spaced[index][at + len(pattern) :]
+        text = " ".join(passage.words)
+        scale = self._habits.scale_for(text, rate * (1 - _STRAY_SHARE))
+        letters = [*filter(str.isalpha, text), *string.digits]
+        spaced = []
+        for word in passage.words:
+            harm = chance.gammavariate(_EVENNESS, 1 / _EVENNESS)
+            read = self._habits.misread(f"{word} ", scale * harm, chance)
+            # Engines have no dictionary for names, and small marks fade first.
+            straying = rate * _STRAY_SHARE * harm * (0.8 if word.islower() else 2)
+            spaced.append(
+                "".join(
+                    _stray(each, letters, chance) if chance.random() < straying else each
+                    for each in read
+                )
+            )
         return _split_again(spaced, passage)
 
-    def _known(self, pattern: str) -> str:
-        """An accented letter that the model never met errs as its bare letter does."""
-        if len(pattern) != 1 or pattern in self._rates:
-            return pattern
-        return unicodedata.normalize("NFD", pattern)[0]
+
+def _stray(printed: str, letters: list[str], chance: random.Random) -> str:
+    """An error that any engine might make."""
+    mark, letter = chance.choice(_MARKS), chance.choice(letters)
+    if printed == " ":
+        errors = {" ": 8, "": 3, mark: 1, f"{mark} ": 1.5, f" {mark} ": 1, f" {mark}": 1}
+    elif not printed.isalnum():
+        errors = {"": 4, mark: 6, letter: 0.5}
+    else:
+        errors = {"": 3, printed + letter: 1, f"{printed} ": 0.5, mark: 1.5, letter: 7}
+        errors |= {printed.lower(): 7, letter.upper(): 9} if printed.isupper() else {}
+        errors.setdefault(printed.upper(), 0.7)
+    return chance.choices(list(errors), list(errors.values()))[0]
 
 
 def _split_again(spaced: list[str], clean: Passage) -> Passage:
@@ -69,7 +70,7 @@ def _split_again(spaced: list[str], clean: Passage) -> Passage:
     heads: list[int] = []
     for index, tag in enumerate(clean.tags):
         heads.append(heads[-1] if heads and tag.startswith("I-") else index)
-    words, tags, previous = [], [], -1
+    words, tags, specks, previous = [], [], [], -1
     for start, end in word_spans(text):
         merged = range(owners[start], owners[end - 1] + 1)
         owner = next((at for at in merged if clean.tags[at] != OUTSIDE), merged[0])
@@ -78,5 +79,18 @@ def _split_again(spaced: list[str], clean: Passage) -> Passage:
             tag = ("I" if heads[owner] == previous else "B") + tag[1:]
         words.append(text[start:end])
         tags.append(tag)
+        specks.append(clean.words[owner][0].isalnum() and not text[start].isalnum())
         previous = heads[owner]
-    return Passage(words, tags, clean.source) if words else clean
+    return Passage(words, _without_specks(tags, specks), clean.source) if words else clean
+
+
+def _without_specks(tags: list[str], specks: list[bool]) -> list[str]:
+    """A stray mark before or after a name is no part of it."""
+    trimmed = list(tags)
+    for start, end, kind in chunks_of(tags):
+        if tags[start].startswith("B-") and (
+            kept := [at for at in range(start, end) if not specks[at]]
+        ):
+            trimmed[start : kept[0] + 1] = [*[OUTSIDE] * (kept[0] - start), f"B-{kind}"]
+            trimmed[kept[-1] + 1 : end] = [OUTSIDE] * (end - kept[-1] - 1)
+    return trimmed

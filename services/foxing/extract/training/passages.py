@@ -2,7 +2,7 @@
 
 import random
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from foxing.document.reading import ReadingText
@@ -24,8 +24,11 @@ class Passage(NamedTuple):
     source: int = 0
 
 
-#: Gives a passage as training should see it this time, such as with OCR errors.
-Variation = Callable[[Passage, random.Random], Passage]
+class Variation(NamedTuple):
+    #: Gives a passage as training should see it this time, such as with OCR errors.
+    apply: Callable[[Passage, random.Random], Passage] = lambda passage, _: passage
+    #: The chance of each misreading, if it makes any.
+    chances: Mapping[tuple[str, str], float] | None = None
 
 
 def tagged_words(document: Document, source: int = 0) -> Passage:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import torch
 
+from foxing.extract.trained.restoring import Known, Restorer
 from foxing.extract.trained.spelling import FIRST_CHARACTER, Speller
 from foxing.extract.training.fit import Learner
 from foxing.extract.training.network import Shape, Tagger
-from foxing.extract.training.passages import Passage, tag_set
+from foxing.extract.training.passages import Passage, Variation, tag_set
 from foxing.extract.training.recipe import Recipe
-from foxing.extract.training.words import learned_table, pretrained_encoder
+from foxing.extract.training.words import learned_table, pretrained_encoder, word_rates
 
 _SHAPES = {
     "encoder": Shape("cnn", crf=True, word_size=256, hidden_size=160, layers=2, dropout=0.3),
@@ -23,7 +24,9 @@ _SHAPES = {
 _LEAST_SEEN = 3
 
 
-def new_learner(recipe: Recipe, passages: Sequence[Passage]) -> tuple[Learner, str]:
+def new_learner(
+    recipe: Recipe, passages: Sequence[Passage], vary: Variation
+) -> tuple[Learner, str]:
     """The learner, on a GPU if there is one, and the characters that it knows."""
     torch.manual_seed(recipe.seed)
     words = Counter(word for passage in passages for word in passage.words)
@@ -39,6 +42,8 @@ def new_learner(recipe: Recipe, passages: Sequence[Passage]) -> tuple[Learner, s
         )
     else:
         vectors = learned_table(words)
+    if vary.chances:
+        vectors.splitter.restorer = Restorer(Known.of(word_rates(vectors, words), vary.chances))
     tags, sources = tag_set(passages), 1 + max(passage.source for passage in passages)
     shape = _SHAPES[recipe.system]
     if vectors.composer:  # With no encoder, the tagger is what costs.

@@ -34,18 +34,20 @@ def train(
     chance = random.Random(recipe.seed)
     described = describe(recipe, training)
     if recipe.system == "crf":
-        _train_crf([vary(passage, chance) for passage in training], recipe, out)
+        _train_crf([vary.apply(passage, chance) for passage in training], recipe, out)
         return finish(described, development, out)
     with needs_extra("train", "Training an entity model"):
         from foxing.extract.training.fit import fit
         from foxing.extract.training.systems import new_learner
         from foxing.extract.training.thinning import thin
 
-    learner, described.characters = new_learner(recipe, training)
+    learner, described.characters = new_learner(recipe, training, vary)
     drawn = chance.choices(training, k=_SHRINKING_PASSAGES if recipe.shrink else 0)
-    if samples := [vary(passage, chance) for passage in drawn]:
+    if samples := [vary.apply(passage, chance) for passage in drawn]:
         thin(learner.words, samples)
-    fit(learner, training, Validation(development), vary, recipe, chance)
+    # The epoch is chosen for text with errors and without.
+    varied = [vary.apply(passage, chance) for passage in development] if vary.chances else []
+    fit(learner, training, Validation([*development, *varied]), vary, recipe, chance)
     _write_learner(learner, described, samples, out)
     return finish(described, development, out)
 
@@ -66,6 +68,7 @@ def _write_learner(
     write_network(learner, out, samples)
     splitter = learner.words.splitter
     described.opening, described.closing = splitter.opening, splitter.closing
+    described.restores = bool(splitter.restorer)
     described.transitions = learner.tagger.transitions().tolist()
 
 

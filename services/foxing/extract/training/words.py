@@ -106,6 +106,23 @@ def learned_table(words: Counter[str]) -> WordVectors:
     return WordVectors(Splitter(tokenizer, (), ()), table)
 
 
+def word_rates(vectors: WordVectors, words: Counter[str]) -> dict[str, float]:
+    """Counts in 100,000 of the words that the corpus repeats or that have a vector of their own."""
+    tokenizer, rates = vectors.splitter.tokenizer, Counter[str]()
+    for word, count in words.items():
+        rates[uncapitalized(word)] += count * (count > 1)
+    scale = 100_000 / max(words.total(), 100_000)
+    whole = sorted({piece.lstrip("Ġ▁") for piece in tokenizer.get_vocab()})
+    encodings = tokenizer.encode_batch([f" {each}" for each in whole], add_special_tokens=False)
+    # A vocabulary lists its commonest pieces first.
+    listed = {
+        word: 1 / (1 + encoding.ids[0] / 3000)
+        for word, encoding in zip(whole, encodings, strict=True)
+        if len(encoding) == 1
+    }
+    return {word: rates[word] * scale + listed.get(word, 0) for word in {*listed, *+rates}}
+
+
 def pretrained_encoder(
     name: str, words: Counter[str], *, layers: int | None, frozen: bool, vocabulary: int
 ) -> WordVectors:

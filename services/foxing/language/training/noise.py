@@ -3,9 +3,9 @@
 import math
 import random
 import string
-from itertools import accumulate
 
 from foxing.document.channel import patterns
+from foxing.document.misreading import Habits, edits_of
 from foxing.language.misreadings import Chances
 
 _SPECKS = "|^■•~_\\*'.,-;:!«»\"iIl1j"
@@ -16,19 +16,12 @@ class Misreader:
     def __init__(self, chances: Chances, rates: tuple[float, float]) -> None:
         """Each text's error rate is drawn from between the two."""
         self._rates = rates
-        self._edits: dict[str, list[tuple[str, float]]] = {}
-        for (printed, read), probability in chances.items():
-            self._edits.setdefault(printed, []).append((read, probability))
+        self._edits = edits_of(chances)
 
     def __call__(self, text: str, chance: random.Random) -> str:
         rate = math.exp(chance.uniform(*map(math.log, self._rates)))
         habits = self._habits(text, chance)
-        totals = {printed: sum(weights) for printed, (_, weights) in habits.items()}
-        scale = (
-            rate
-            * len(text)
-            / sum(totals.get(each, 0) for each in [*patterns(text), *[""] * len(text)])
-        )
+        scale = habits.scale_for(text, rate)
         garbling, specks = (rate * chance.choice((0, 0, 0.2, 0.6)) for _ in range(2))
         losing = rate * chance.choice((0, 0, 0.1))
         lines = []
@@ -41,7 +34,7 @@ class Misreader:
                 if chance.random() < garbling * here:
                     words.append(_garbled(word, chance) + " ")
                 elif chance.random() >= losing * here:
-                    words.append(_misread(word + " ", habits, totals, scale * here, chance))
+                    words.append(habits.misread(word + " ", scale * here, chance))
                 if chance.random() < specks * here:
                     words.append(chance.choice(_SPECKS) + chance.choice((" ", " ", "")))
             read = "".join(words).strip()
@@ -52,16 +45,16 @@ class Misreader:
             lines.append(read)
         return "\n".join(lines)
 
-    def _habits(self, text: str, chance: random.Random) -> dict[str, tuple[list[str], list[float]]]:
+    def _habits(self, text: str, chance: random.Random) -> Habits:
         """Lopsided weights, and a few edits that the channel has never seen."""
         evenness = chance.choice((0.08, 0.2, 0.6, 2))
         flatness = chance.uniform(0.5, 1)
         habits = {
             printed: (
-                [read for read, _ in self._edits[printed]],
+                list(self._edits[printed][0]),
                 [
                     (1000 * p) ** flatness * chance.gammavariate(evenness, 1 / evenness) + 1e-9
-                    for _, p in self._edits[printed]
+                    for p in self._edits[printed][1]
                 ],
             )
             for printed in sorted({"", *patterns(text)} & self._edits.keys())
@@ -72,28 +65,7 @@ class Misreader:
             reads, weights = habits.setdefault(letter, ([], []))
             reads.append(chance.choice(_GARBLE))
             weights.append(chance.expovariate(1.0))
-        return habits
-
-
-def _misread(
-    word: str,
-    habits: dict[str, tuple[list[str], list[float]]],
-    totals: dict[str, float],
-    scale: float,
-    chance: random.Random,
-) -> str:
-    read, place = "", 0
-    while place < len(word):
-        pieces = list(dict.fromkeys(word[place : place + size] for size in range(4)))
-        bounds = list(accumulate(totals.get(piece, 0) * scale for piece in pieces))
-        if chance.random() < min(bounds[-1], 0.6):
-            (piece,) = chance.choices(pieces, cum_weights=bounds)
-            read += chance.choices(*habits[piece])[0]
-            place += len(piece)
-        else:
-            read += word[place]
-            place += 1
-    return read
+        return Habits(habits)
 
 
 def _garbled(word: str, chance: random.Random) -> str:

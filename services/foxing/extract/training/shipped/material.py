@@ -14,7 +14,7 @@ from foxing.extract.training.shipped.corpora import (
 )
 from foxing.extract.training.shipped.invented import Inventor
 
-_INVENTED_SENTENCES = {"es": 900, "en": 1100, "de": 500, "fr": 250, "nl": 200}
+_INVENTED_SENTENCES = {"es": 1500, "en": 1200, "de": 1400, "fr": 400, "nl": 400}
 # Passages without a name teach little, and are half of the corpora.
 _NAMELESS_SHARE = 0.25
 
