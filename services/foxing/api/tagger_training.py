@@ -90,8 +90,11 @@ def variation(noise: str | Path | None) -> Variation:
     model = ConfusionModel.from_json(read_file(path))
     if not model.counts:
         raise WrongCall("The confusion model holds no errors to learn from.")
-    of_other_engines = shipped_chances() if noise == "generic" else {}
-    errors = Noise(of_other_engines | Channel(model, modern).chances)
+    chances = Channel(model, modern).chances
+    if noise == "generic":
+        errors = Noise(shipped_chances() | chances, stray_share=0.4)
+    else:
+        errors = Noise(chances, stray_share=0.22)
     return Variation(errors, errors.chances)
 
 

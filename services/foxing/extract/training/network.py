@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from foxing.extract.trained.spelling import PADDING, SHAPES
 from foxing.extract.trained.viterbi import FORBIDDEN, forbidden_moves
 
-_CHARACTER_SIZE, _SPELLING_SIZE, _SHAPE_SIZE = 24, 80, 16
+_SHAPE_SIZE = 16
 
 
 class Shape(NamedTuple):
@@ -21,6 +21,8 @@ class Shape(NamedTuple):
     hidden_size: int
     layers: int
     dropout: float
+    letter_size: int = 24
+    spelling_size: int = 80
 
 
 class Tagger(nn.Module):
@@ -30,10 +32,10 @@ class Tagger(nn.Module):
         super().__init__()
         self.shape = shape
         self.words = nn.Sequential(nn.Linear(vector_size, shape.word_size), nn.GELU())
-        self.letters = nn.Embedding(characters, _CHARACTER_SIZE, padding_idx=PADDING)
-        self.spelling = _Convolved() if shape.characters == "cnn" else _Recurrent()
+        self.letters = nn.Embedding(characters, shape.letter_size, padding_idx=PADDING)
+        self.spelling = _Convolved(shape) if shape.characters == "cnn" else _Recurrent(shape)
         self.shapes = nn.Embedding(SHAPES, _SHAPE_SIZE)
-        sizes = [shape.word_size + _SPELLING_SIZE + _SHAPE_SIZE]
+        sizes = [shape.word_size + shape.spelling_size + _SHAPE_SIZE]
         sizes += [2 * shape.hidden_size] * (shape.layers - 1)
         self.context = nn.ModuleList(
             nn.LSTM(size, shape.hidden_size, batch_first=True, bidirectional=True) for size in sizes
@@ -49,7 +51,7 @@ class Tagger(nn.Module):
         if self.training:  # Without its vector, a word must be known by its context and letters.
             vectors = vectors * (torch.rand_like(vectors[..., :1]) > 0.04)
         letters = self.letters(spellings[..., :-1]).flatten(0, 1)
-        spelled = self.spelling(letters).reshape(vectors.shape[0], -1, _SPELLING_SIZE)
+        spelled = self.spelling(letters).reshape(vectors.shape[0], -1, self.shape.spelling_size)
         words = self.words(self._thinned(vectors, self.shape.dropout / 2))
         states = torch.cat([words, spelled, self.shapes(spellings[..., -1])], -1)
         for depth, layer in enumerate(self.context):
@@ -80,19 +82,19 @@ class Tagger(nn.Module):
 
 
 class _Convolved(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.filters = nn.Conv1d(_CHARACTER_SIZE, _SPELLING_SIZE, 4)
+        self.filters = nn.Conv1d(shape.letter_size, shape.spelling_size, 4)
 
     def forward(self, letters: Tensor) -> Tensor:
         return torch.tanh(self.filters(letters.transpose(1, 2)).max(-1).values / 2)
 
 
 class _Recurrent(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        size = _SPELLING_SIZE // 2
-        self.layer = nn.LSTM(_CHARACTER_SIZE, size, batch_first=True, bidirectional=True)
+        size = shape.spelling_size // 2
+        self.layer = nn.LSTM(shape.letter_size, size, batch_first=True, bidirectional=True)
 
     def forward(self, letters: Tensor) -> Tensor:
         forwards, backwards = self.layer(letters)[1][0]

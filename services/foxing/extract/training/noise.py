@@ -9,17 +9,17 @@ from foxing.extract.tagging import word_spans
 from foxing.extract.training.passages import Passage
 from foxing.language.misreadings import Chances
 
-_CLEAN_SHARE = 0.3
-_ERROR_RATES = (0.02, 0.14)
-# A tagger that meets only one model's confusions learns that list, and fails on the next engine's.
-_STRAY_SHARE = 0.4
+_CLEAN_SHARE = 1 / 3
+_ERROR_RATES = (0.03, 0.12)
 # Real errors crowd into some words. The lower this shape of a gamma distribution, the more so.
 _EVENNESS = 1.5
 _MARKS = "...,,,--''" + string.punctuation + "■•«»©°"
 
 
 class Noise:
-    def __init__(self, chances: Chances) -> None:
+    def __init__(self, chances: Chances, stray_share: float) -> None:
+        """That share of the errors is at random, so that a tagger learns more than one list."""
+        self._stray_share = stray_share
         self.chances = {edit: chances[edit] for edit in chances if "\n" not in "".join(edit)}
         self._habits = Habits(edits_of(self.chances))
 
@@ -32,14 +32,14 @@ class Noise:
     def at_rate(self, passage: Passage, rate: float, chance: random.Random) -> Passage:
         """`rate` counts errors for each character. Words may split, merge or vanish."""
         text = " ".join(passage.words)
-        scale = self._habits.scale_for(text, rate * (1 - _STRAY_SHARE))
+        scale = self._habits.scale_for(text, rate * (1 - self._stray_share))
         letters = [*filter(str.isalpha, text), *string.digits]
         spaced = []
         for word in passage.words:
             harm = chance.gammavariate(_EVENNESS, 1 / _EVENNESS)
             read = self._habits.misread(f"{word} ", scale * harm, chance)
             # Engines have no dictionary for names, and small marks fade first.
-            straying = rate * _STRAY_SHARE * harm * (0.8 if word.islower() else 2)
+            straying = rate * self._stray_share * harm * (0.8 if word.islower() else 2)
             spaced.append(
                 "".join(
                     _stray(each, letters, chance) if chance.random() < straying else each

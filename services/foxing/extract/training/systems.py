@@ -14,7 +14,16 @@ from foxing.extract.training.recipe import Recipe
 from foxing.extract.training.words import learned_table, pretrained_encoder, word_rates
 
 _SHAPES = {
-    "encoder": Shape("cnn", crf=True, word_size=256, hidden_size=160, layers=2, dropout=0.3),
+    "encoder": Shape(
+        "cnn",
+        crf=True,
+        word_size=256,
+        hidden_size=160,
+        layers=2,
+        dropout=0.3,
+        letter_size=32,
+        spelling_size=128,
+    ),
     # Hamdi et al.'s three, after Lample, after Chiu and Nichols, and after Ma and Hovy.
     "blstm-crf": Shape("lstm", crf=True, word_size=100, hidden_size=100, layers=1, dropout=0.5),
     "blstm-cnn": Shape("cnn", crf=False, word_size=100, hidden_size=200, layers=1, dropout=0.5),
