@@ -102,6 +102,13 @@ def test_an_empty_page_with_show_through_has_no_text_and_says_why(engine, ink, b
     assert any("mirror writing" in warning for warning in document.warnings)
 
 
+def test_a_negative_reads_as_the_page_does_and_says_so(engine):
+    page = printed().pixels
+    plain, negative = engine.read(PageImage(page)), engine.read(PageImage(255 - page))
+    assert (negative.text, negative.warnings) == (plain.text, ["the page was read as a negative"])
+    assert not plain.warnings
+
+
 def test_a_worn_page_is_read_by_the_worn_reader_but_never_in_place_of_a_users_own(
     engine, tmp_path, monkeypatch
 ):

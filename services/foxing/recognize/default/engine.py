@@ -42,6 +42,7 @@ class DefaultEngine:
 
     def read(self, page: PageImage) -> Document:
         from foxing.recognize.default.restoration import despeckled
+        from foxing.recognize.ink import read_either_way
 
         # A user's own model may have learnt other letters.
         if not self.reads(page.language) and not self._options.model:
@@ -51,5 +52,6 @@ class DefaultEngine:
             )
         pixels = despeckled(page.pixels) if self._options.restore else page.pixels
         if IDEOGRAPHIC.intersection(codes_in(page.language)):
-            return self._pages.read_ideographs(pixels)
-        return self._pages.read_latin_script(pixels, self._options.second_reading)
+            return read_either_way(self._pages.read_ideographs, pixels)
+        again = self._options.second_reading
+        return read_either_way(lambda grey: self._pages.read_latin_script(grey, again), pixels)

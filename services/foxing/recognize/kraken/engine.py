@@ -1,7 +1,7 @@
 """The `kraken` engine: find the lines, read them with a kraken model, and lay their words out."""
 
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import foxing
 from foxing.document.builder import DocumentBuilder
@@ -10,6 +10,9 @@ from foxing.recognize.engine import PageImage
 from foxing.runtime import plugins
 from foxing.runtime.inference import Device, Precision
 from foxing.v1.document_pb2 import Document, Point
+
+if TYPE_CHECKING:
+    from foxing.recognize.ink import Grey
 
 #: A line this short, and read with less confidence than this, is a speck or an ornament.
 _SPECK_CHARACTERS, _SPECK_CONFIDENCE = 5, 0.8
@@ -49,12 +52,17 @@ class KrakenEngine:
         )
 
     def read(self, page: PageImage) -> Document:
+        from foxing.recognize.ink import read_either_way
+
+        return read_either_way(self._read, page.pixels)
+
+    def _read(self, pixels: "Grey") -> Document:
         from foxing.recognize.kraken.words import words_of
 
-        regions = self._segment(page.pixels)
+        regions = self._segment(pixels)
         readings = iter(self._reader.read([line.ink for each in regions for line in each.lines]))
         builder = DocumentBuilder()
-        builder.add_page(page.pixels.shape[1], page.pixels.shape[0])
+        builder.add_page(pixels.shape[1], pixels.shape[0])
         for region in regions:
             builder.add_region(role=region.role)
             for line, reading in zip(region.lines, readings, strict=False):
