@@ -87,6 +87,16 @@ FEATURES = (
     ),
     Feature("`kb build`", "kb build entries.jsonl --out a.kb", "build_kb('entries.jsonl', 'b.kb')"),
     Feature(
+        "`train entities`, CRF",
+        "train entities corpus.conll --system crf --out crf-a",
+        "train_entities('corpus.conll', 'crf-b', system='crf')",
+    ),
+    Feature(
+        "`train corrector`",
+        "train corrector items --lang en --out a.npz",
+        "train_corrector('items', 'b.npz', lang='en')",
+    ),
+    Feature(
         "`study`",
         "study corpus.conll --lang en --conditions LEV-MIX --out study-a",
         "study('corpus.conll', 'study-b', lang='en', conditions='LEV-MIX')",
