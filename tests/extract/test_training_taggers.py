@@ -36,7 +36,7 @@ def corpus(path, sentences, seed):
         {"system": "crf", "noise": "generic"},
         {"system": "blstm-crf", "epochs": 20},
         {"system": "blstm-cnn", "epochs": 20},
-        {"system": "blstm-cnn-crf", "epochs": 20, "noise": "generic"},
+        {"system": "blstm-cnn-crf", "epochs": 20, "noise": "generic", "plain_epochs": 2},
         {
             "encoder": "dslim/bert-base-NER",
             "layers": 1,
@@ -81,7 +81,7 @@ TAGGED = st.lists(
     st.sampled_from([[("the", "O")], [("Leith", "B-LOC")], [("Anne", "B-PER"), ("Reid", "I-PER")]]),
     min_size=1,
 ).map(lambda parts: Passage(*map(list, zip(*(row for part in parts for row in part), strict=True))))
-NOISE = variation("generic").apply
+NOISE = variation("generic").misread
 
 
 @given(TAGGED, st.integers(0, 99))

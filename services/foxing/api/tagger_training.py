@@ -95,7 +95,7 @@ def variation(noise: str | Path | None) -> Variation:
         errors = Noise(shipped_chances() | chances, stray_share=0.4)
     else:
         errors = Noise(chances, stray_share=0.22)
-    return Variation(errors, errors.chances)
+    return Variation(misread=errors, chances=errors.chances)
 
 
 def _passages(corpora: Corpora) -> list[list[list[Passage]]]:

@@ -33,6 +33,7 @@ _count = click.IntRange(1)
     "--noise", metavar="FILE", help="Train with OCR errors: 'generic', or a run's confusions.json."
 )
 @click.option("--epochs", type=_count, help="[default: 10]")
+@click.option("--plain-epochs", type=_count, help="Further epochs without noise.  [default: 0]")
 @click.option(
     "--minutes", type=click.FloatRange(0, min_open=True), help="Finish within about this time."
 )

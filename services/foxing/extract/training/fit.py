@@ -92,10 +92,11 @@ def fit(
     vary: Variation,
     recipe: Recipe,
     chance: random.Random,
+    pace: float = 1,
 ) -> None:
     """Leaves the learner in its best state, with its readiness to tag set on the validation."""
     optimizer = _optimizer(learner)
-    peaks = [group["lr"] for group in optimizer.param_groups]
+    peaks = [pace * group["lr"] for group in optimizer.param_groups]
     batches, judge = _Batches(learner, passages, vary, chance), _Judge(learner, validation)
     steps_an_epoch = math.ceil(len(passages) / _BATCH)
     warm_up = min(_WARM_UP_STEPS, recipe.epochs * steps_an_epoch / 10)

@@ -24,11 +24,21 @@ class Passage(NamedTuple):
     source: int = 0
 
 
+Change = Callable[[Passage, random.Random], Passage]
+
+
 class Variation(NamedTuple):
-    #: Gives a passage as training should see it this time, such as with OCR errors.
-    apply: Callable[[Passage, random.Random], Passage] = lambda passage, _: passage
-    #: The chance of each misreading, if it makes any.
+    """How a passage differs each time that training sees it."""
+
+    reword: Change | None = None
+    misread: Change | None = None
+    #: The chance of each misreading.
     chances: Mapping[tuple[str, str], float] | None = None
+
+    def apply(self, passage: Passage, chance: random.Random) -> Passage:
+        for change in filter(None, (self.reword, self.misread)):
+            passage = change(passage, chance)
+        return passage
 
 
 def tagged_words(document: Document, source: int = 0) -> Passage:

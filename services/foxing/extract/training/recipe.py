@@ -14,6 +14,8 @@ class Recipe:
     shrink: bool = False
     vocabulary: int = 60_000
     epochs: int = 10
+    #: Further epochs without noise, at a lower rate. They suit corpora that are real OCR.
+    plain_epochs: int = 0
     minutes: float | None = None
     #: Epochs without a better score on the development set.
     patience: int = 3

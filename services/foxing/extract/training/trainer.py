@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 _SHRINKING_PASSAGES = 400
 _LEAST_SCRIPT_SHARE = 0.01
+# At the full learning rate a model would forget what the noise taught it.
+_PLAIN_PACE = 0.28
 _CRF_ITERATIONS_AN_EPOCH = 10
 
 
@@ -48,6 +51,9 @@ def train(
     # The epoch is chosen for text with errors and without.
     varied = [vary.apply(passage, chance) for passage in development] if vary.chances else []
     fit(learner, training, Validation([*development, *varied]), vary, recipe, chance)
+    if recipe.plain_epochs:
+        plain, rest = Variation(vary.reword), replace(recipe, epochs=recipe.plain_epochs)
+        fit(learner, training, Validation(development), plain, rest, chance, _PLAIN_PACE)
     _write_learner(learner, described, samples, out)
     return finish(described, development, out)
 
