@@ -32,7 +32,7 @@ def read_either_way(read: Callable[[Grey], Document], pixels: Grey) -> Document:
     document = read(pixels)
     # Single pixels keep their contrast, and cost nothing to pick.
     marks = _marks(pixels, _GLANCE_SIDE, cv2.INTER_NEAREST)
-    light, dark = (np.mean(sign * marks > _FAINT_CONTRAST) for sign in (1, -1))
+    light, dark = (float(np.mean(sign * marks > _FAINT_CONTRAST)) for sign in (1, -1))
     if light < max(dark, _LEAST_INK):
         return document
     negative = read(255 - pixels)
