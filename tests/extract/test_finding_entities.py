@@ -97,6 +97,16 @@ def test_a_heading_is_no_part_of_the_name_below_it_but_a_full_column_goes_on(shi
     assert found == ["Thomas Reid", "Margaret Dunbar", "James Orrock"]
 
 
+def test_double_spacing_splits_no_name_but_a_heading_still_ends_one(shipped):
+    lines = [
+        "Death of Thomas Reid",
+        "Margaret Dunbar writes to say that her master, James",
+        "Orrock, is well.",
+    ]
+    found = [each.text for each in entities(shipped, Document(text="\n\n".join(lines)))]
+    assert found == ["Thomas Reid", "Margaret Dunbar", "James Orrock"]
+
+
 def test_a_script_that_the_model_does_not_know_is_reported(shipped):
     item = Item(document={"text": "Вчера вечером Иван Петров прибыл в Москву на неделю."})
     shipped(item)

@@ -7,10 +7,9 @@ from foxing.document.places import Places
 from foxing.document.reading import HYPHENS, SOFT_HYPHEN, ReadingText, as_read
 from foxing.extract.extractor import PARAGRAPH_END, Extractor
 from foxing.extract.language import script_shares
+from foxing.extract.tagging import SHORT_LINE
 from foxing.runtime.plugins import build_plugin, provenance_of
 from foxing.v1.document_pb2 import Document
-
-_SHORT_LINE = 0.7
 
 
 class EntityFinder:
@@ -54,12 +53,13 @@ class EntityFinder:
 
 def _in_paragraphs(document: Document) -> str:
     """A region that ends in a full line may go on in the next column, even within a name."""
-    text = list(document.text)
+    text, parts, done = document.text, [], 0
     regions = [region.lines for region in document.regions if region.lines]
     for lines, following in itertools.pairwise(regions):
-        last = lines[-1]
+        start, end = lines[-1].start, lines[-1].end
         usual = max(line.end - line.start for line in (*lines[-3:], *following[:2]))
-        if last.end - last.start < _SHORT_LINE * usual and text[last.end : last.end + 1] == ["\n"]:
-            joined = text[last.end - 1] in HYPHENS + SOFT_HYPHEN
-            text[last.end] = "\n" if joined else PARAGRAPH_END
-    return "".join(text)
+        is_short = end - start < SHORT_LINE * usual and text[end : end + 1] == "\n"
+        if is_short and end >= done and text[end - 1] not in HYPHENS + SOFT_HYPHEN:
+            parts.append(text[done:end])
+            done = end + 1
+    return PARAGRAPH_END.join([*parts, text[done:]])

@@ -45,9 +45,8 @@ class TrainedExtractor:
 
         spans = with_stops(word_spans(text), text)
         words = [modern(text[start:end]) or "." for start, end in spans]
+        tags = self._tagger(words) if words else []
         return mentions_of(
             TaggedWord(start, end, tag if start < end else OUTSIDE, confidence)
-            for (start, end), (tag, confidence) in zip(
-                spans, self._tagger(words) if words else [], strict=True
-            )
+            for (start, end), (tag, confidence) in zip(spans, tags, strict=True)
         )

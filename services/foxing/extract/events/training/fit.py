@@ -104,9 +104,8 @@ def _fit(
     best, best_epoch, best_state = -1.0, 0, {}
     for epoch in range(1, recipe.epochs + 1):
         learner.train()
-        for batch in _batches(
-            [vary.apply(passage, chance) for passage in _drawn(training, chance)]
-        ):
+        varied = [vary.apply(passage, chance) for passage in _drawn(training, chance)]
+        for batch in _batches(varied):
             learner.zero_grad()
             learner.loss(batch).backward()
             for optimizer in optimizers:
