@@ -70,7 +70,7 @@ def fault_run(folder, kafka, postgres, s3, items, slow_seconds):
         with _restarting(cluster), Connections(cluster.settings) as stores:
             feeder = _Feeder(cluster, scans)
             faults = {f"kill -9 of {name}": each.kill for name, each in services.items()}
-            faults["kill -9 of submit"] = feeder.kill_and_start
+            faults["kill -9 of submit"] = lambda: feeder.kill_and_start(stores)
             for name, server in (("broker", kafka), ("database", postgres), ("blob store", s3)):
                 faults[f"{name} outage"] = lambda server=server: _outage(server)
             try:
@@ -103,10 +103,18 @@ class _Feeder:
         with self._log.open("a") as log:
             self.process = subprocess.Popen(self._command, env=self._environment, stderr=log)
 
-    def kill_and_start(self):
+    def kill_and_start(self, stores):
+        """A submit that finds no broker when it starts gives up, so this waits until it works."""
+
+        def admitted():
+            counts = stores.results.counts()["default"]
+            return counts.waiting + counts.done + counts.failed
+
         self.process.kill()
         self.process.wait()
+        before = admitted()
         self._start()
+        wait_until(lambda: admitted() > before or self.process.poll() is not None, 120)
 
 
 @contextlib.contextmanager
