@@ -1,6 +1,6 @@
 from prometheus_client import REGISTRY
 
-from foxing.runtime.cluster.metrics import StageMetrics
+from foxing.runtime.cluster.metrics import StageMetrics, count_quality
 from foxing.v1.item_pb2 import Item, Step
 from foxing.v1.quality_pb2 import Quality, Reread
 
@@ -15,10 +15,10 @@ def figures():
     return [REGISTRY.get_sample_value(*each) or 0 for each in series]
 
 
-def test_quality_is_counted_once_where_an_item_ends():
+def test_quality_is_counted_apart_from_the_stages_own_figures():
     item = Item(estimated_cer=0.03, quality=Quality(reread=Reread.REREAD_REPLACED))
     item.document.corrections.add(original="tlie")
     before = figures()
-    for stage in ("recognize", "results"):
-        StageMetrics(Step(stage=stage)).count(item, 0.1)
+    StageMetrics(Step(stage="results")).count(item, 0.1)
+    count_quality(item)
     assert [now - then for now, then in zip(figures(), before, strict=True)] == [0, 1, 1, 1]
