@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from foxing.recognize.layout.maps import Grey
 from foxing.v1.document_pb2 import Document
-
-Grey = NDArray[np.uint8]
 
 _WORKING_SIDE, _GLANCE_SIDE = 1200, 300
 # The scanner's bed and the page's edges lie here.

@@ -12,7 +12,7 @@ from foxing.runtime.inference import Device, Precision
 from foxing.v1.document_pb2 import Document, Point
 
 if TYPE_CHECKING:
-    from foxing.recognize.ink import Grey
+    from foxing.recognize.layout.maps import Grey
 
 #: A line this short, and read with less confidence than this, is a speck or an ornament.
 _SPECK_CHARACTERS, _SPECK_CONFIDENCE = 5, 0.8
